@@ -81,7 +81,7 @@ def skeleton(name: str, data: Json) -> str:
                 kinds = ["times", "bandwidth", "sizes"]
             elif len(runs) > len({run["variant"] for run in runs}):
                 kinds = ["blocks", "block-sizes"]
-            if study_name == COUNTERS:
+            if study_name.startswith(COUNTERS):
                 kinds = ["counts"]
             markers += [f"{kind} {study_name} {problem}" for kind in kinds]
     results = "".join(f"{BEGIN}{marker} -->\n{END}\n\n" for marker in markers)

@@ -131,6 +131,18 @@ class Reports(unittest.TestCase):
         self.assertIn("| `gpu` | Nsight Compute | 2 | 8 |\n| `gpu` | simulator | 1 | 7 |", text)
         self.assertIn("are missing: refused", table(side_effect=store.ReportError("refused")))
 
+    def test_every_study_of_counters_is_counted(self):
+        lines = [(name, [name]) for name in ("sweep", "counters", "counters-large")]
+        with (
+            mock.patch.object(studies, "read_studies", return_value=lines),
+            mock.patch.object(studies, "run_lab", return_value={"runs": [run("gpu", 10, 1)]}),
+            mock.patch.object(studies, "add_counters") as add,
+            mock.patch("builtins.print"),
+        ):
+            data = studies.measure(Path(), MACHINE)
+        self.assertEqual([c.args[1] for c in add.call_args_list], [f for _, f in lines[1:]])
+        self.assertEqual(pages.skeleton("lab6-new", data).count("BEGIN counts "), 2)
+
     def test_the_crossover(self):
         self.assertEqual(tables.crossover(RUNS, False), 10)
         self.assertIsNone(tables.crossover(RUNS, True))

@@ -8,7 +8,7 @@ import nsight
 from store import TOP, Json, ReportError, is_simulated, run_lab, stamp
 
 ANSWER = "ANSWER"  # `-o ANSWER` keeps the answer with the data, for a picture of it
-COUNTERS = "counters"  # on a GPU, this study also gets Nsight Compute's and the simulator's counts
+COUNTERS = "counters"  # a study whose name starts so gets Nsight Compute's and simulated counts
 SMALL = "2^16"  # the size at which the simulator compares block sizes
 
 
@@ -99,7 +99,7 @@ def measure(folder: Path, machine: Json) -> Json:
         with tempfile.NamedTemporaryFile() as answer:
             actual = [answer.name if flag == ANSWER else flag for flag in flags]
             runs = simulated_runs(folder, actual, rows) if rows else run_lab(folder, actual)["runs"]
-            for run in runs if name == COUNTERS else []:
+            for run in runs if name.startswith(COUNTERS) else []:
                 if run["place"] != "cpu" and run["ms"] is not None:
                     add_counters(folder, actual, run)
             study["runs"] += runs
