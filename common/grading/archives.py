@@ -1,22 +1,36 @@
-"""The files in a folder or a zip. No archive is ever unpacked: what is wanted is read into memory,
-so no path in an archive decides where anything is written.
+"""The files in a folder, zip or tar. No archive is ever unpacked: what is wanted is read into
+memory, so no path in an archive decides where anything is written.
 """
 
+import gzip
 import io
 import os
+import re
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from .errors import SubmissionError
 
-LARGEST_ZIP = 200 << 20  # of a student's
-MOST_ZIPS = 20
-DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
+MOST_ARCHIVES = 20  # of a student's
+MOST_ARCHIVED = 200 << 20  # their bytes. Those of a .tar.gz count as expanded
+DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+)
+
+# A site or a browser may number a second lab.tar.gz as lab.tar-1.gz or lab.tar (1).gz.
+ARCHIVE = re.compile(r"(.+)\.(?:zip|tgz|tar|tar(?:[- (][^.]*)?\.gz)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,25 @@ def zip_members(file: Path | IO[bytes], name: str) -> list[Member]:
     return members
 
 
+def tar_members(file: IO[bytes], name: str) -> list[Member]:
+    """Its regular files. Links are not followed."""
+    try:
+        archive = tarfile.TarFile(fileobj=file)
+        files = {PurePosixPath(info.name.lstrip("/")): info for info in archive if info.isfile()}
+    except DAMAGE as error:
+        raise SubmissionError(f"cannot read {name}: {error}") from None
+    return [
+        Member(path, cast(Callable[[], IO[bytes]], partial(archive.extractfile, info)))
+        for path, info in files.items()
+        if path.name and not any(map(is_clutter, path.parts))
+    ]
+
+
+def gunzipped(member: Member) -> Member:
+    packed = io.BytesIO(member.read(MOST_ARCHIVED))
+    return replace(member, open=lambda: cast(IO[bytes], gzip.GzipFile(fileobj=packed)))
+
+
 def members_of(place: Path) -> list[Member]:
     """Every regular file of a folder or a zip, or else the file itself. Links are not followed."""
     if not place.is_dir():
@@ -70,22 +103,26 @@ def members_of(place: Path) -> list[Member]:
     ]
 
 
-def with_zips_opened(members: list[Member], troubles: list[str]) -> Iterator[Member]:
-    """A student's zip counts as a folder. One that cannot be read is added to `troubles`."""
-    waiting, zips, room = members[::-1], 0, LARGEST_ZIP
+def with_archives_opened(members: list[Member], troubles: list[str]) -> Iterator[Member]:
+    """A student's archive counts as a folder. One that cannot be read is added to `troubles`."""
+    waiting, archives, room = members[::-1], 0, MOST_ARCHIVED
     while waiting:
         member = waiting.pop()
         if any(part in ("build", "common") for part in member.path.parts[:-1]):
             continue
-        if member.path.suffix.lower() != ".zip":
+        if not (named := ARCHIVE.fullmatch(member.path.name)):
             yield member
             continue
+        kind = member.path.suffix.lower()
         try:
-            data = member.read(max(0, room))
-            zips, room = zips + 1, room - len(data)
-            if room < 0 or zips > MOST_ZIPS:
-                raise SubmissionError(f"there may be {MOST_ZIPS} zips, of {LARGEST_ZIP >> 20} MiB")
-            inside = zip_members(io.BytesIO(data), member.path.name)
-            waiting += [replace(m, path=member.path.with_suffix("") / m.path) for m in inside[::-1]]
+            data = (gunzipped(member) if kind.endswith("gz") else member).read(max(0, room))
+            archives, room = archives + 1, room - len(data)
+            if room < 0 or archives > MOST_ARCHIVES:
+                raise SubmissionError(
+                    f"there may be {MOST_ARCHIVES} archives, of {MOST_ARCHIVED >> 20} MiB in all"
+                )
+            inside = (zip_members if kind == ".zip" else tar_members)(io.BytesIO(data), named[0])
+            folder = member.path.parent / named[1]
+            waiting += [replace(m, path=folder / m.path) for m in inside[::-1]]
         except SubmissionError as error:
             troubles.append(str(error))

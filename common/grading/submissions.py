@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from .archives import Member, with_zips_opened
+from .archives import Member, with_archives_opened
 from .course import CODE, ROOT, TESTS
 from .errors import SubmissionError
 from .rubric import read_rubric
@@ -127,7 +127,7 @@ def is_report(path: PurePosixPath, lab: str, only_lab: bool) -> bool:
 def find_work(members: list[Member], lab: str, only_lab: bool) -> Work:
     """With `only_lab`, the student was asked for this lab alone, whatever the files are called."""
     troubles: list[str] = []
-    files = list(with_zips_opened(members, troubles))
+    files = list(with_archives_opened(members, troubles))
     reports = [member for member in files if is_report(member.path, lab, only_lab)]
     try:
         found = candidates(files, lab, only_lab)

@@ -68,7 +68,7 @@ def take_in(kept: Store, options: argparse.Namespace) -> tuple[list[str], list[t
     if options.submissions:
         deliveries, strays = read_download(options.submissions)
         for name in strays:
-            print(printable(f"Ignored {name}: not a folder, zip or .cu file"), file=sys.stderr)
+            print(printable(f"Ignored {name}: not a folder, zip, tar or .cu file"), file=sys.stderr)
         if not deliveries:
             raise CourseError(f"{options.submissions} holds no submissions")
         labs = labs_in(deliveries, labs)

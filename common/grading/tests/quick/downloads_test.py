@@ -30,9 +30,10 @@ SITES = {
         {"12": ["a - b.cu"], "13": ["c.cu"]},
     ),
     "folder": (
-        ["ann_2027_03_x.cu", "bo_2027_03_x.cu", "cy/main.cu", "cy.pdf", "index.html", ".DS_Store"],
+        ["ann_2027_03_x.cu", "bo_2027_03_x.cu", "cy/main.cu", "cy.pdf", "index.html", ".DS_Store"]
+        + ["di.lee.tar.gz", "ed.zip", "notes.gz"],
         {"ann_2027_03_x": ["ann_2027_03_x.cu"], "bo_2027_03_x": ["bo_2027_03_x.cu"]}
-        | {"cy": ["cy.pdf", "main.cu"]},
+        | {"cy": ["cy.pdf", "main.cu"], "di.lee": ["di.lee.tar.gz"], "ed": ["ed.zip"]},
     ),
 }
 

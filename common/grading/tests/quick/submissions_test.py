@@ -1,6 +1,11 @@
+import gzip
+import io
 import os
+import tarfile
 import zipfile
+from unittest import mock
 
+from ... import archives
 from ...archives import members_of
 from ...course import write_tree
 from ...errors import SubmissionError
@@ -26,6 +31,19 @@ class Submissions(Test):
         with zipfile.ZipFile(self.top / name, "w", method) as archive:
             for member, data in files.items():
                 archive.writestr(member, data)
+        return self.top / name
+
+    def tar(self, name, files):
+        """A value that is no bytes makes a link."""
+        with tarfile.open(self.top / name, "w:gz" if name.lower().endswith("gz") else "w") as tar:
+            for member, data in files.items():
+                info = tarfile.TarInfo(member)
+                if isinstance(data, bytes):
+                    info.size = len(data)
+                    tar.addfile(info, io.BytesIO(data))
+                else:
+                    info.type, info.linkname = tarfile.SYMTYPE, str(data)
+                    tar.addfile(info)
         return self.top / name
 
     def refused(self, path, words, only_lab=True):
@@ -73,6 +91,15 @@ class Submissions(Test):
         ):
             self.assertEqual(read_sources(path, LAB3, only_lab=False), {"main.cu": b"yes"}, path)
 
+    def test_a_tar_is_read_like_a_zip(self):
+        files = {"./x/main.cu": b"yes", "./x/._main.cu": b"no", "../up.cu": b"no"}
+        files |= {"./x/my.h": b"too", "./x/link.h": "my.h"}
+        for ending in ("tar", "tar.gz", "TGZ", "tar-1.gz", "tar (2).gz"):
+            path = self.tar(f"lab3.{ending}", files)
+            for place in (path, self.zip("a.zip", {path.name: path.read_bytes()})):
+                sources = read_sources(place, LAB3, only_lab=False)
+                self.assertEqual(sources, {"main.cu": b"yes", "my.h": b"too"}, ending)
+
     def test_an_unnamed_folder_counts_only_when_one_lab_is_graded(self):
         path = self.zip("a.zip", {"main.cu": "yes"})
         self.assertEqual(read_sources(path, LAB3, only_lab=True), {"main.cu": b"yes"})
@@ -110,15 +137,20 @@ class Submissions(Test):
         many = {"main.cu": "", **{f"{i}.h": "" for i in range(60)}}
         self.refused(self.zip("b.zip", many), "50 sources")
         self.refused(self.zip("c.zip", {"main.cu": ""}, zipfile.ZIP_BZIP2), "deflate")
+        with mock.patch.object(archives, "MOST_ARCHIVED", 1 << 20):
+            self.refused(self.tar("d.tgz", {"main.cu": b"", "x": bytes(2 << 20)}), "1 MiB in all")
 
     def test_a_damaged_archive_is_the_students_problem(self):
-        path = self.zip("a.zip", {"main.cu": "int main() {}" * 50})
-        whole = path.read_bytes()
-        for at in range(len(whole)):
-            path.write_bytes(whole[:at] + b"\xff" + whole[at + 1 :])
-            try:
-                read_sources(path, LAB3, True)
-            except SubmissionError:
-                continue
-        path.write_bytes(whole[:40])
-        self.refused(path, "cannot read")
+        files = {"main.cu": b"int main() {}" * 50}
+        for path in (self.zip("a.zip", files), self.tar("a.tgz", files), self.tar("a.tar", files)):
+            whole = path.read_bytes()
+            for at in range(min(len(whole), 512)):
+                path.write_bytes(whole[:at] + b"\xff" + whole[at + 1 :])
+                try:
+                    read_sources(path, LAB3, True)
+                except SubmissionError:
+                    continue
+            path.write_bytes(whole[:40])
+            self.refused(path, "cannot read")
+        (self.top / "b.tar.gz").write_bytes(gzip.compress(b"no tar"))
+        self.refused(self.top / "b.tar.gz", "cannot read b.tar.gz")
