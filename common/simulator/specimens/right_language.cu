@@ -133,13 +133,17 @@ void variables(Data d) {
   if (blocks_done != blocks) exit(1);
 }
 
-__global__ void local_memory(Data d) {
+__global__ void local_memory_kernel(Data d) {
   int large[20000];
   for (int i = 0; i < 20000; i += 100) large[i] = d.values[me()];
   __syncthreads();
   int* own = new int(large[d.values[0] * 500]);
   atomicAdd(d.out, *own);
   delete own;
+}
+void local_memory(Data d) {
+  cudaDeviceSetLimit(cudaLimitStackSize, 100000);  // under memcheck, `new` needs room past `large`
+  local_memory_kernel<<<blocks, threads>>>(d);
 }
 
 __global__ void groups(Data d) {
@@ -201,7 +205,7 @@ int main(int argc, char** argv) {
                           KERNEL(warp_functions, ""),
                           KERNEL(intrinsics, ""),
                           HOST(variables, ""),
-                          KERNEL(local_memory, ""),
+                          HOST(local_memory, ""),
                           KERNEL(groups, ""),
                           KERNEL(tensor_cores, ""),
                           HOST(pitched, ""),
