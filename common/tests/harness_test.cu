@@ -28,8 +28,9 @@ __global__ void write_kernel(float* array, size_t i) { array[i] = 1; }
 
 __global__ void double_kernel(float* array) { array[threadIdx.x] *= 2; }
 
+// About 50 ms, which outlasts any wait for a core or for the GPU while other suites share them.
 __global__ void slow_kernel(Add t) {
-  for (const long long start = clock64(); clock64() - start < 400000;) __nanosleep(100);
+  for (const long long start = clock64(); clock64() - start < 100'000'000;) __nanosleep(100);
   t.sum[threadIdx.x] = t.a[threadIdx.x] + t.b[threadIdx.x];
 }
 
