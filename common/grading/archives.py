@@ -51,6 +51,16 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name == "__MACOSX"
 
 
+def is_wanted(path: PurePosixPath) -> bool:
+    return bool(path.name) and not any(map(is_clutter, path.parts))
+
+
+def archive_stem(name: str) -> str:
+    """The name less its ending, or nothing if it is no archive's."""
+    found = ARCHIVE.fullmatch(name)
+    return found[1] if found else ""
+
+
 def zip_members(file: Path | IO[bytes], name: str) -> list[Member]:
     try:
         archive = zipfile.ZipFile(file)
@@ -63,7 +73,7 @@ def zip_members(file: Path | IO[bytes], name: str) -> list[Member]:
             raise SubmissionError(f"{name} must use zip's ordinary compression, deflate")
         inside = info.filename.replace("\\", "/").lstrip("/")
         path = PurePosixPath(inside)
-        if path.name and not inside.endswith("/") and not any(map(is_clutter, path.parts)):
+        if is_wanted(path) and not inside.endswith("/"):
             members.append(Member(path, partial(archive.open, info)))
     return members
 
@@ -78,7 +88,7 @@ def tar_members(file: IO[bytes], name: str) -> list[Member]:
     return [
         Member(path, cast(Callable[[], IO[bytes]], partial(archive.extractfile, info)))
         for path, info in files.items()
-        if path.name and not any(map(is_clutter, path.parts))
+        if is_wanted(path)
     ]
 
 
@@ -110,7 +120,7 @@ def with_archives_opened(members: list[Member], troubles: list[str]) -> Iterator
         member = waiting.pop()
         if any(part in ("build", "common") for part in member.path.parts[:-1]):
             continue
-        if not (named := ARCHIVE.fullmatch(member.path.name)):
+        if not (stem := archive_stem(member.path.name)):
             yield member
             continue
         kind = member.path.suffix.lower()
@@ -121,8 +131,8 @@ def with_archives_opened(members: list[Member], troubles: list[str]) -> Iterator
                 raise SubmissionError(
                     f"there may be {MOST_ARCHIVES} archives, of {MOST_ARCHIVED >> 20} MiB in all"
                 )
-            inside = (zip_members if kind == ".zip" else tar_members)(io.BytesIO(data), named[0])
-            folder = member.path.parent / named[1]
-            waiting += [replace(m, path=folder / m.path) for m in inside[::-1]]
+            read = zip_members if kind == ".zip" else tar_members
+            inside = read(io.BytesIO(data), member.path.name)
+            waiting += [replace(m, path=member.path.parent / stem / m.path) for m in inside[::-1]]
         except SubmissionError as error:
             troubles.append(str(error))

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from ..archives import ARCHIVE, Member, members_of
+from ..archives import Member, archive_stem, members_of
 from ..errors import CourseError, SubmissionError
 from ..submissions import lab_named_by
 from .dates import moment
@@ -108,8 +108,7 @@ def read_download(place: Path) -> tuple[list[Delivery], list[str]]:
         entry, *inside = member.path.parts
         found = known[entry]
         if not found or (lookalikes and found[0].sender in canvas):
-            stem = archive[1] if (archive := ARCHIVE.fullmatch(entry)) else member.path.stem
-            name = entry.removeprefix(slug) if inside else stem
+            name = entry.removeprefix(slug) if inside else archive_stem(entry) or member.path.stem
             kept = entry if lab_named_by(entry) or not inside else ""
             found = Delivery(Sender("folder", name, name)), kept
         new, name = found
@@ -126,9 +125,9 @@ def read_download(place: Path) -> tuple[list[Delivery], list[str]]:
 
     def is_stray(delivery: Delivery) -> bool:
         paths = [member.path for member in delivery.files]
-        loose = [p for p in paths if str(p) in known and p.suffix.lower() != ".cu"]
-        loose = [p for p in loose if not ARCHIVE.fullmatch(p.name)]
-        return delivery.sender.site == "folder" and bool(paths) and loose == paths
+        loose = all(str(p) in known for p in paths)
+        work = any(p.suffix.lower() == ".cu" or archive_stem(p.name) for p in paths)
+        return delivery.sender.site == "folder" and bool(paths) and loose and not work
 
     strays = [str(m.path) for d in deliveries.values() if is_stray(d) for m in d.files]
     kept_ones = [delivery for delivery in deliveries.values() if not is_stray(delivery)]
