@@ -4,6 +4,7 @@
 #include <alloca.h>
 #include <unwind.h>
 
+#include <cstdint>
 #include <cstring>
 #include <string_view>
 
