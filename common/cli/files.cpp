@@ -2,15 +2,18 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
+#define ZLIB_CONST
 #include <zlib.h>
 
 #include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "errors.h"
@@ -20,6 +23,9 @@ namespace lab {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+constexpr size_t piece_bytes = 1 << 20;
 
 const char* volatile draft_in_progress = nullptr;
 
@@ -44,37 +50,59 @@ std::string cannot(const char* verb, const std::string& name) {
   return text("cannot ", verb, " '", name, "': ", std::strerror(errno));
 }
 
+// The text and the numbers that are made from it must fit side by side.
+void expect_room(const std::string& name, size_t bytes, double room) {
+  if (static_cast<double>(bytes) <= room) return;
+  throw SystemError(text("'", name, "' is over ", bytes_text(room), ", too large for memory"));
+}
+
+// gzread would be shorter, but it takes some cut or damaged files for whole ones.
+std::string unpack(const std::string& name, std::string_view packed, double room) {
+  z_stream stream{};
+  if (inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> ender(&stream, inflateEnd);
+  std::string contents;
+  std::vector<char> piece(piece_bytes);
+  // Another packed part may follow the end of one, as bgzip writes them, or only padding.
+  for (int status = Z_OK; status == Z_OK || packed.find_first_not_of("\0\r\n"sv) != packed.npos;) {
+    if (status == Z_STREAM_END) inflateReset(&stream);
+    const uInt offered = std::min(packed.size(), piece_bytes);
+    stream.next_in = reinterpret_cast<const Bytef*>(packed.data()), stream.avail_in = offered;
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data()), stream.avail_out = piece_bytes;
+    status = inflate(&stream, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END) {
+      throw BadInput(text("'", name, "' is a damaged or incomplete gzip file"));
+    }
+    packed.remove_prefix(offered - stream.avail_in);
+    contents.append(piece.data(), piece_bytes - stream.avail_out);
+    expect_room(name, contents.size(), room);
+  }
+  return contents;
+}
+
 }  // namespace
 
 std::string read_file(const std::string& name) {
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
-      name == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(name.c_str(), "rb"), gzclose);
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(
+      name == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(name.c_str(), "rb"), std::fclose);
   if (!file) throw BadInput(cannot("read", name));
 
-  // The text and the numbers that are made from it must fit side by side.
   const double room = free_host_bytes() / 4;
-  auto expect_room = [&](size_t bytes) {
-    if (static_cast<double>(bytes) <= room) return;
-    throw SystemError(text("'", name, "' is over ", bytes_text(room), ", too large for memory"));
-  };
   std::string contents;
   std::error_code has_no_size;
   if (size_t size = fs::file_size(name, has_no_size); !has_no_size) {
-    expect_room(size);
+    expect_room(name, size, room);
     contents.reserve(size);
     constexpr size_t page = 4096;  // mapping small pages takes longer than reading does
     const size_t to_page = -reinterpret_cast<uintptr_t>(contents.data()) % page;
     if (size > 1024 * page) madvise(contents.data() + to_page, size - to_page, MADV_HUGEPAGE);
   }
-  std::vector<char> piece(1 << 20);
-  for (int count = 1; count > 0; expect_room(contents.size())) {
-    count = gzread(file.get(), piece.data(), piece.size());  // which also takes plain files
-    contents.append(piece.data(), std::max(count, 0));
+  for (std::vector<char> piece(piece_bytes); !std::feof(file.get());) {
+    contents.append(piece.data(), std::fread(piece.data(), 1, piece_bytes, file.get()));
+    if (std::ferror(file.get())) throw BadInput(cannot("read", name));
+    expect_room(name, contents.size(), room);
   }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) throw BadInput(cannot("read", name));
-  if (status != Z_OK) throw BadInput(text("'", name, "' is a damaged or incomplete gzip file"));
+  if (contents.starts_with("\x1f\x8b")) return unpack(name, contents, room);
   return contents;
 }
 
