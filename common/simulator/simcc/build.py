@@ -108,6 +108,7 @@ def preprocessor_flags(command: Command, file: str) -> list[str]:
     ]
     if command.is_cuda(file):
         flags += [
+            "-fno-sized-deallocation",  # as in CHECKED: the library's headers must agree with it
             "-D__CUDACC__",
             f"-D__CUDA_ARCH__={command.cuda_arch}",
             "-include",
