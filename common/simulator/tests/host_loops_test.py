@@ -3,7 +3,7 @@
 import re
 
 from simcc.arguments import read_command
-from simcc.build import translate
+from simcc.compiling import translate
 
 from .programs import SIMCC, Test, run
 

@@ -4,7 +4,8 @@ import random
 import unittest
 
 from simcc.arguments import UsageError, read_command
-from simcc.build import compiler, translate
+from simcc.compiling import translate
+from simcc.gxx import compiler
 from simcc.tokens import SourceError, tokenise
 
 PIECES = ["name", "1'000", "1e-3f", "<", ">", "::", "->", "==", ";", "'\"'", "'}'", '"<<<("', "é"]
