@@ -1,4 +1,4 @@
-// Cooperative groups: the block, tiles of up to a warp, and the lanes that are together.
+// Cooperative groups: the grid, the block, tiles of up to a warp, and the lanes that are together.
 #pragma once
 
 #include "device_functions.h"
@@ -156,10 +156,9 @@ struct grid_group {
   static unsigned long long thread_rank() {
     return block_rank() * thread_block().size() + thread_block().thread_rank();
   }
-  template <bool offered = false>
-  static void sync(simulator::Line = {}) {
-    static_assert(offered, "the simulator does not have grid_group::sync");
-  }
+  static dim3 dim_blocks() { return gridDim; }
+  static bool is_valid() { return simulator::is_cooperative(); }
+  SIMULATOR_INLINE static void sync(simulator::Line line = {}) { simulator::meet_grid(line); }
 };
 
 inline thread_block this_thread_block() { return {}; }

@@ -79,38 +79,6 @@ SIMULATOR_ADVICE(cudaStreamAttachMemAsync)
 SIMULATOR_ADVICE(cudaProfilerStart)
 SIMULATOR_ADVICE(cudaProfilerStop)
 
-// ---- Kernels ----
-
-namespace simulator {
-int blocks_per_multiprocessor(int threads, size_t shared_bytes);
-cudaError_t set_attribute(const void* kernel, cudaFuncAttribute attribute, int value);
-}  // namespace simulator
-
-template <class Kernel>
-SIMULATOR_INLINE cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute,
-                                                  int value) {
-  return simulator::set_attribute((const void*)kernel, attribute, value);
-}
-
-template <class Kernel>
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel /*kernel*/) {
-  return *attributes = {}, cudaSuccess;
-}
-
-template <class Kernel>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel /*kernel*/,
-                                                          int threads, size_t shared_bytes) {
-  return *blocks = simulator::blocks_per_multiprocessor(threads, shared_bytes), cudaSuccess;
-}
-
-template <class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Kernel /*kernel*/,
-                                               size_t shared_bytes = 0, int most_threads = 0) {
-  *threads = most_threads > 0 && most_threads < 1024 ? most_threads : 1024;
-  cudaDeviceGetAttribute(blocks, cudaDevAttrMultiProcessorCount, 0);
-  return *blocks *= simulator::blocks_per_multiprocessor(*threads, shared_bytes), cudaSuccess;
-}
-
 // ---- Streams and events ----
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream);
@@ -297,3 +265,5 @@ SIMULATOR_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol
                                                        cudaStream_t stream = {}) {
   return simulator::copy_symbol(&symbol, false, to, bytes, offset, kind, &stream);
 }
+
+#include "kernel_calls.h"

@@ -34,6 +34,7 @@
   X(cudaErrorMisalignedAddress, 716, "misaligned address")                               \
   X(cudaErrorInvalidPc, 718, "invalid program counter")                                  \
   X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                           \
+  X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")    \
   X(cudaErrorNotSupported, 801, "operation not supported")                               \
   X(cudaErrorUnknown, 999, "unknown error")
 #define SIMULATOR_ENUMERATOR(name, number, words) name = (number),
@@ -137,10 +138,11 @@ struct cudaDeviceProp {
 };
 // clang-format on
 
-// Only the real compiler knows these, so they are 0.
+// Those that only the real compiler knows are 0.
 struct cudaFuncAttributes {
   int maxThreadsPerBlock = 1024, numRegs = 0, ptxVersion = 0, binaryVersion = 0;
   size_t sharedSizeBytes = 0, constSizeBytes = 0, localSizeBytes = 0;
+  int maxDynamicSharedSizeBytes = 0;
 };
 struct cudaMemLocation {
   cudaMemLocationType type;

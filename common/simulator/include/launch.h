@@ -2,6 +2,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 #include "cuda_runtime.h"
 
@@ -18,16 +19,16 @@ struct Shape {
   dim3 block;
   size_t shared_bytes;
   cudaStream_t stream;
+  bool cooperative = false;
 };
 
 // Calls body(closure) once for each thread. `kernel` is its address, where that is known.
 void run_grid(const void* kernel, const Shape& shape, void (*body)(const void*),
               const void* closure);
 
-// A kernel's body begins with the first. A thread that leaves it says how. `may_spin` is whether
-// the file could hold a loop that waits for a volatile, which the plain copy would never leave.
-void enter_kernel(const char* name, bool may_spin, int most_threads = 1024,
-                  int /*fewest_blocks*/ = 0);
+// A kernel's body begins with the first. A thread that leaves it says how.
+struct Kernel;
+void enter_kernel(const Kernel& kernel);
 void return_early(const char* file, int first_line, int line);
 void reach_end();
 bool on_device();
@@ -70,6 +71,54 @@ struct AsSent {
   auto operator()(void (*kernel)(Parameters...)) const {
     return reinterpret_cast<void (*)(Sent<Parameters>...)>(reinterpret_cast<void (*)()>(kernel));
   }
+};
+
+// What cudaLaunchKernel is given.
+struct Invocation {
+  const void* kernel;
+  void** arguments;
+};
+
+template <class Function>
+struct Signature;
+
+template <class... Parameters>
+struct Signature<void(Parameters...)> {
+  static constexpr int parameters = sizeof...(Parameters);
+
+  SIMULATOR_UNCHECKED static void invoke(const void* invocation) {
+    call(*static_cast<const Invocation*>(invocation), std::index_sequence_for<Parameters...>());
+  }
+
+  template <size_t... i>
+  SIMULATOR_UNCHECKED static void call([[maybe_unused]] const Invocation& given,
+                                       std::index_sequence<i...> /*each*/) {
+    using Kernel = void (*)(Sent<Parameters>...);
+    if constexpr (std::is_invocable_v<Kernel, Parameters&...>) {
+      reinterpret_cast<Kernel>(const_cast<void*>(given.kernel))(
+          *static_cast<std::remove_reference_t<Parameters>*>(given.arguments[i])...);
+    } else {
+      __builtin_trap();  // a parameter cannot be copied
+    }
+  }
+};
+
+// Each kernel has one, as a constant. `may_spin` is whether its file could hold a loop that waits
+// for a volatile, which the plain copy would never leave. The rest are its __launch_bounds__.
+struct Kernel {
+  template <class Function>
+  constexpr Kernel(const char* name, Signature<Function> signature, bool may_spin,
+                   int most_threads = 1024, int /*fewest_blocks*/ = 0, int /*in_cluster*/ = 0)
+      : name(name),
+        invoke(signature.invoke),
+        parameters(signature.parameters),
+        may_spin(may_spin),
+        most_threads(most_threads) {}
+  const char* name;
+  void (*invoke)(const void* invocation);
+  int parameters;
+  bool may_spin;
+  int most_threads;
 };
 
 template <class Call, class... Parameters>

@@ -17,6 +17,8 @@ struct Line {
 };
 
 void meet_block(const char* file, int line);
+void meet_grid(Line line);
+bool is_cooperative();
 
 struct Votes {
   int yes = 0;

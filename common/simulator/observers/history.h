@@ -135,7 +135,7 @@ struct Chunk {
   bool by_byte;
   uint8_t planes;  // a bit for each that has records
 
-  uint32_t launch;  // the latest that has used it, by its first block. The rest is about that
+  uint32_t phase;  // the latest that has used it: see Now::phase. The rest is about that
 
   // In most kernels each element has a thread of its own, and neighbours have neighbouring threads.
   // Then nothing can race. This says which thread has which element, or is 0 if it is not so.

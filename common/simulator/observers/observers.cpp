@@ -203,6 +203,10 @@ void events::lanes_met(Block& block, int warp, unsigned lanes, bool orders_memor
   races::lanes_met(block, warp, lanes, orders_memory);
 }
 
+void events::grid_barrier_reached(Block& /*block*/, bool is_last) {
+  races::grid_barrier_reached(is_last);
+}
+
 void events::barrier_passed(Block& block) {
   barriers::passed(block);
   races::barrier_passed(block);

@@ -88,8 +88,8 @@ const Release* BlockOrder::join(const Release* older, const Release* newer) {
   return &releases_.emplace_back(Release{older, newer});
 }
 
-void BlockOrder::barrier() {
-  barrier_ = ++clock_;
+void BlockOrder::barrier(uint32_t least_clock) {
+  barrier_ = clock_ = std::max(clock_ + 1, least_clock);
   if (!any_releases_) return;
   for (OfThread& thread : threads_) {
     acquired_ = join(acquired_, std::exchange(thread.acquired, nullptr));

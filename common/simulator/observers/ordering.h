@@ -48,7 +48,7 @@ class BlockOrder {
   void begin(int threads);
   void end_launch();
 
-  void barrier();
+  void barrier(uint32_t least_clock);
   void meeting(int warp, unsigned lanes, bool orders_memory);
   void fence(uint32_t block, int thread, bool whole_device);
   bool has_fenced(int thread) const {

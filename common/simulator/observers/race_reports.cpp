@@ -39,7 +39,7 @@ bool is_in_warp_tail(const Race& race, const std::set<Code>& contested) {
 }
 
 // `contested` are the stores with which several threads update one address.
-const char* cure_for(const Race& race, const std::set<Code>& contested) {
+const char* cure_for(const Race& race, const std::set<Code>& contested, bool cooperative) {
   const Record& a = race.earlier;
   const Record& b = race.later;
   const bool one_block = a.block == b.block;
@@ -60,6 +60,8 @@ const char* cure_for(const Race& race, const std::set<Code>& contested) {
            "because its lanes once ran in step, but since Volta they need not. Put __syncwarp() "
            "between each read and write, or use __shfl_down_sync.";
   }
+  if (!one_block && cooperative)
+    return "Is a barrier missing? Put grid.sync() between the two, where every thread reaches it.";
   if (!one_block && race.listened && !any_atomic) {
     return "if a flag, a counter or a lock is meant to order these, a fence is missing: call "
            "__threadfence() between the first access and the atomic that announces it. Otherwise "
@@ -133,7 +135,7 @@ std::set<Code> report_races(const Launch& launch) {
             text(mine.name, ": data race on ", race.region->title(), ", at offset ", race.offset),
             {message_of(race.earlier, other ? *other : mine, other),
              message_of(race.later, mine, other)},
-            other ? stream_cure : cure_for(race, contested)});
+            other ? stream_cure : cure_for(race, contested, launch.shape.cooperative)});
     racing.insert({race.earlier.code, race.later.code});
   }
   return racing;

@@ -52,8 +52,7 @@ bool keep_global_cell(const GlobalHistory::Cell& cell, const Record& me) {
 bool keep_global(const Region& region, size_t offset, size_t bytes, const Record& me) {
   GlobalHistory& history = PerRegion<GlobalHistory>::of(region);
   Chunk& chunk = history.chunk_at(offset);
-  if (std::atomic_ref(chunk.launch).load(std::memory_order_acquire) != now.first_block)
-    return false;
+  if (std::atomic_ref(chunk.phase).load(std::memory_order_acquire) != now.phase) return false;
   if (me.use == Use::read && bits::all_aligned(chunk.settled, offset % Chunk::bytes, bytes))
     return true;
   if (now.beside_other_work || (now.locks && !chunk.try_lock())) return false;

@@ -91,7 +91,9 @@ struct Now {
   uint32_t block;
   uint32_t clock;
   uint32_t clock_at_barrier;
-  uint32_t first_block;    // of the launch
+  uint32_t first_block;  // of the launch
+  uint32_t phase;  // of the launch, between two barriers of its grid. No other has this number
+  uint32_t clock_at_grid_barrier;
   bool has_synchronised;   // other than by barriers
   bool beside_other_work;  // in other streams
   bool has_unsettled_store;

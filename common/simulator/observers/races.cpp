@@ -12,14 +12,26 @@
 namespace simulator::races {
 namespace {
 
+// A barrier of the grid sets all blocks' clocks to one value, beyond that of every record so far.
+// Only the block whose turn it is changes this.
+struct GridBarrier {
+  uint32_t latest_arrival = 0;
+  uint32_t clock = 0;           // or 0, before the launch's first
+  uint32_t phase = UINT32_MAX;  // it counts down, away from the numbers of blocks
+};
+constinit GridBarrier grid_barrier;
+
 void update_now(const Block& block) {
   const OfBlock& state = State::mine();
-  now = {.first_thread = (uint64_t{block.launch->operation.first_block} << 24) +
-                         block.number * block.thread_count,
+  const uint32_t phase =
+      grid_barrier.clock == 0 ? block.launch->operation.first_block : grid_barrier.phase;
+  now = {.first_thread = (uint64_t{phase} << 24) + block.number * block.thread_count,
          .block = block.serial,
          .clock = state.order.clock(),
          .clock_at_barrier = state.order.clock_at_barrier(),
          .first_block = block.launch->operation.first_block,
+         .phase = phase,
+         .clock_at_grid_barrier = grid_barrier.clock,
          .has_synchronised = state.order.any_meetings() || state.order.any_releases(),
          .beside_other_work = !block.launch->unordered.all.empty(),
          .has_unsettled_store = state.store.region != nullptr,
@@ -136,10 +148,10 @@ class Check {
                             access_.offset % access_.bytes == 0 && !chunk.by_byte;
     const bool may_own = is_element && plane_ <= reads && !now.beside_other_work;
     const uint64_t owners = may_own ? owners_for(block_, access_) : 0;
-    if (chunk.launch != first_) {
+    if (chunk.phase != now.phase) {
       bits::clear(chunk.settled, 0, Chunk::bytes);
       chunk.owners = owners;
-      std::atomic_ref(chunk.launch).store(first_, std::memory_order_release);
+      std::atomic_ref(chunk.phase).store(now.phase, std::memory_order_release);
     } else if (chunk.owners != owners) {
       chunk.owners = 0;
     }
@@ -215,7 +227,7 @@ class Check {
   bool plainly_over(const Record& record) const {
     if (record.block == me_.block) return order_.is_over_locally(record, me_.thread);
     if (shared) return true;  // that block is long gone
-    if (record.block >= first_) return false;
+    if (record.block >= first_) return record.clock < now.clock_at_grid_barrier;
     return block_.launch->unordered.all.empty() || !may_still_run(*block_.launch, record.block);
   }
 
@@ -316,8 +328,15 @@ void lanes_met(const Block& block, int warp, unsigned lanes, bool orders_memory)
   if (orders_memory) note_synchronising(block);
 }
 
+void grid_barrier_reached(bool is_last) {
+  grid_barrier.latest_arrival = std::max(grid_barrier.latest_arrival, State::mine().order.clock());
+  if (!is_last) return;
+  grid_barrier.clock = grid_barrier.latest_arrival + 1;
+  --grid_barrier.phase;
+}
+
 void barrier_passed(const Block& block) {
-  State::mine().order.barrier();
+  State::mine().order.barrier(grid_barrier.clock);
   note_synchronising(block);
 }
 
@@ -331,6 +350,7 @@ std::set<Code> launch_ended(const Launch& launch) {
     state->order.end_launch();
     state->reported.clear();
   }
+  grid_barrier = {.phase = grid_barrier.phase};
   return report_races(launch);
 }
 

@@ -19,6 +19,7 @@ void warp_began(int warp);
 void atomic_began(const volatile void* address, Atomic kind);
 void fence(const Block& block, bool whole_device);
 void lanes_met(const Block& block, int warp, unsigned lanes, bool orders_memory);
+void grid_barrier_reached(bool is_last);
 void barrier_passed(const Block& block);
 void thread_paused(Block& block);
 

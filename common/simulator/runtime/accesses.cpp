@@ -14,18 +14,12 @@ extern "C" const char __executable_start[], __data_start[];
 namespace simulator {
 namespace {
 
-[[gnu::noinline]] void first_touch(Block& block, Region& shared, Code code) {
+[[gnu::noinline]] void first_touch(Block& block, Region& shared) {
   shared.last_block = block.serial;
   poison(shared.start, shared.bytes);
   events::shared_touched(shared);
   if (!activity.used_shared_memory) activity.used_shared_memory = true;
   if (&shared != block.dynamic_shared) block.shared_bytes += shared.bytes;
-  const size_t usual = cudaDeviceProp().sharedMemPerBlock;
-  const size_t dynamic = block.launch->shape.shared_bytes;
-  if (block.shared_bytes + (dynamic > usual ? 0 : dynamic) > usual) {
-    stop_kernel(code, "uses more than a block's 48 KiB of shared memory", "make the tiles smaller.",
-                cudaErrorInvalidValue);
-  }
 }
 
 inline Region* region_or_variable(Block& block, const volatile void* address) {
@@ -89,7 +83,7 @@ int64_t apply(Block* block, const volatile void* address, Change change, int64_t
     return region;
   }
   if (region->space == Space::shared && region->last_block != block.serial)
-    first_touch(block, *region, site.code);
+    first_touch(block, *region);
   if (use != Use::read) block.acted = true;
   events::access(block, {*region, size_t(region->offset_of(address)), bytes, site, use, piece});
   return region;

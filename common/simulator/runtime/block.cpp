@@ -10,6 +10,8 @@
 #include "controls.h"
 #include "events.h"
 #include "grid.h"
+#include "grid_barrier.h"
+#include "kernels.h"
 #include "waiting.h"
 #include "warp.h"
 #include "words.h"
@@ -126,6 +128,7 @@ bool release_barrier(Block& block) {
     live |= block.warps[i].live();
   }
   if (live == 0) return false;
+  if (block.is_at_grid_barrier && !wait_for_grid(block)) return false;
   if (block.is_checked()) events::barrier_passed(block);
   // As on a GPU, it does not wait for threads that have ended.
   for (int i = 0; i < block.warp_count(); ++i) block.warps[i].ready = block.warps[i].live();
@@ -165,7 +168,7 @@ void prepare(Block& block) {
   block.announces_steps = block.is_checked() && events::wants_steps(*block.launch);
   block.set_steps(0);
   block.put_off_look();
-  block.stopped = false;
+  block.stopped = block.is_at_grid_barrier = false;
   block.acted = true;
   block.last_variable = nullptr;
   block.votes = {};
@@ -273,24 +276,24 @@ void abandon_block(Block& block) {
   std::exit(1);
 }
 
-[[gnu::noipa, gnu::cold]] static void refuse_block_size(Block& block, int most_threads) {
-  stop_block(
-      block,
-      {"", text("kernel ", block.launch->kernel.load(), " is launched with ", block.thread_count,
-                " threads in a block, and its __launch_bounds__ allow ", most_threads)},
-      cudaErrorInvalidValue);
-  abandon_block(block);
+// Only now is it sure which kernel runs: a launch that deduces template arguments has no address.
+[[gnu::noipa, gnu::cold]] static void admit_kernel(Block& block, const Kernel& kernel) {
+  Launch& launch = *block.launch;
+  if (const std::string misfit = misfit_of(kernel, launch.shape); !misfit.empty()) {
+    stop_block(block, {"", misfit}, cudaErrorInvalidValue);
+    abandon_block(block);
+  }
+  if (kernel.may_spin) launch.uses_flags = true;
+  launch.kernel = kernel.name;
+  launch.admitted = true;
 }
 
 // ---- What kernels call ----
 
-void enter_kernel(const char* name, bool may_spin, int most_threads, int /*fewest_blocks*/) {
+void enter_kernel(const Kernel& kernel) {
   finish_starting();
   Block& block = expect_kernel(SIMULATOR_CALLER);
-  Launch& launch = *block.launch;
-  if (launch.kernel.load(std::memory_order_relaxed) != name) launch.kernel = name;
-  if (may_spin && !launch.uses_flags) launch.uses_flags = true;
-  if (block.thread_count > most_threads) return refuse_block_size(block, most_threads);
+  if (!block.launch->admitted.load(std::memory_order_relaxed)) admit_kernel(block, kernel);
   if (block.announces_steps) events::step(block, SIMULATOR_CALL_SITE);
 }
 
@@ -315,6 +318,13 @@ void meet_block(const char* file, int line) {
   block->barrier_at = SIMULATOR_CALLER;
   simulator_switch(&me->fiber, turn_to(*block, me[1]));
 }
+
+void meet_grid(Line line) {
+  expect_kernel(SIMULATOR_CALLER).is_at_grid_barrier = true;
+  wait_at_barrier(line, SIMULATOR_CALL_SITE);
+}
+
+bool is_cooperative() { return expect_kernel(SIMULATOR_CALLER).launch->shape.cooperative; }
 
 Votes vote_in_block(bool vote, Line line) {
   Block& block = expect_kernel(SIMULATOR_CALLER);

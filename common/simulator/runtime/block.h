@@ -25,11 +25,13 @@ struct Launch {
   bool counting;
 
   std::atomic<const char*> kernel = "?";
+  std::atomic<bool> admitted = false;  // the kernel may have this shape
   std::atomic<bool> stopped = false;
   Report stop_reason;  // with no messages, the launch is refused rather than stopped
   cudaError_t error = cudaSuccess;
   size_t idle_polls = 0;  // since any thread made headway
   std::atomic<uint64_t> ended_blocks = 0;
+  uint64_t grid_arrivals = 0;  // of blocks, at all the grid's barriers so far
 
   // See sampling.h.
   const void* kind =
@@ -118,6 +120,7 @@ struct Block {
   bool announces_steps = false;
   bool acted = false;  // since the last look, a thread has waited, or done more than read
   bool stopped = false;
+  bool is_at_grid_barrier = false;
   bool has_turn = false;
 
   Launch* launch = nullptr;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 
 #include "controls.h"
 #include "faults.h"
@@ -26,21 +25,6 @@ constexpr cudaDeviceProp cards[] = {
 
 // By cudaLimit. Only the heap's is enforced.
 size_t limits[] = {1 << 10, 1 << 20, 8 << 20};
-
-// What cudaFuncSetAttribute has allowed each kernel.
-std::map<const void*, size_t>& dynamic_shared_limits() {
-  static auto& all = lasting<std::map<const void*, size_t>>();
-  return all;
-}
-
-// A launch that deduces its template arguments gives no address, and gets the largest limit.
-size_t dynamic_shared_limit(const void* kernel) {
-  size_t most = cudaDeviceProp().sharedMemPerBlock;
-  for (auto [one, bytes] : dynamic_shared_limits()) {
-    if (kernel == nullptr || kernel == one) most = std::max(most, bytes);
-  }
-  return most;
-}
 
 bool fits(dim3 size, const int (&limit)[3]) {
   auto within = [](unsigned length, unsigned most) { return length >= 1 && length <= most; };
@@ -98,26 +82,10 @@ int blocks_per_multiprocessor(const cudaDeviceProp& card, int threads, size_t sh
                    int(by_memory)});
 }
 
-int blocks_per_multiprocessor(int threads, size_t shared_bytes) {
-  return blocks_per_multiprocessor(properties(), threads, shared_bytes);
-}
-
-cudaError_t set_attribute(const void* kernel, cudaFuncAttribute attribute, int value) {
-  const auto guard = lock_device();
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-  if (size_t(value) > properties().sharedMemPerBlockOptin) {
-    return refuse(
-        cudaErrorInvalidValue, SIMULATOR_CALLER,
-        text("a block can have ", properties().sharedMemPerBlockOptin, " bytes of shared memory"));
-  }
-  return give(&dynamic_shared_limits()[kernel], value);
-}
-
-bool accept_launch(const void* kernel, const Shape& shape, Code caller) {
+cudaError_t refuse_bad_shape(const Shape& shape, Code caller) {
   constexpr cudaDeviceProp card;
   auto no = [&](cudaError_t error, const auto&... why) {
-    refuse(error, caller, text("the kernel is not launched: ", why...));
-    return false;
+    return refuse(error, caller, text("the kernel is not launched: ", why...));
   };
   if (!fits(shape.block, card.maxThreadsDim) || volume(shape.block) > card.maxThreadsPerBlock) {
     return no(cudaErrorInvalidValue, "a block has ", size_text(shape.block),
@@ -127,11 +95,8 @@ bool accept_launch(const void* kernel, const Shape& shape, Code caller) {
     return no(cudaErrorInvalidConfiguration, "the grid has ", size_text(shape.grid),
               " blocks, and may have from 1 to 2^31 - 1, with at most 65535 in y and z");
   }
-  if (shape.shared_bytes > dynamic_shared_limit(kernel)) {
-    return no(cudaErrorInvalidValue, "it asks for ", shape.shared_bytes,
-              " bytes of shared memory, and may have ", dynamic_shared_limit(kernel));
-  }
-  return is_stream(shape.stream) || no(cudaErrorInvalidResourceHandle, "its stream does not exist");
+  if (is_stream(shape.stream)) return cudaSuccess;
+  return no(cudaErrorInvalidResourceHandle, "its stream does not exist");
 }
 
 }  // namespace simulator

@@ -104,6 +104,7 @@ void warp_began(Block& block, int warp);  // or goes on, after other warps
 // `unfinished` are the lanes that have paused only to let the others catch up.
 void warp_paused(Block& block, int warp, unsigned unfinished);
 void lanes_met(Block& block, int warp, unsigned lanes, bool orders_memory);
+void grid_barrier_reached(Block& block, bool is_last);  // barrier_passed follows, for each block
 void barrier_passed(Block& block);
 void block_began(Block& block);
 void block_ended(Block& block);

@@ -15,10 +15,12 @@
 #include "crashes.h"
 #include "device.h"
 #include "events.h"
+#include "kernels.h"
 #include "progress.h"
 #include "sampling.h"
 #include "tap.h"
 #include "words.h"
+#include "zeroed.h"
 
 namespace simulator {
 namespace {
@@ -105,6 +107,7 @@ bool hire(Grid& g) {
     try {
       std::thread(serve, std::ref(fresh)).detach();
     } catch (const std::system_error&) {
+      if (g.launch->shape.cooperative) exit_for_lack_of_memory();  // it needs them all
       g.helpers.pop_back();
       return false;
     }
@@ -195,7 +198,7 @@ void run_wave(Worker& mine, std::unique_lock<std::mutex>& lock) {
   g.ended.wait(lock, [&] { return g.at_work == 0; });
 }
 
-void run_blocks(Launch& launch, Sampler& sampler) {
+void run_blocks(Launch& launch, const void* kernel, Sampler& sampler) {
   thread_local auto& mine = lasting<Worker>();
   if (mine.thread_count == 0) set_up_worker();
   Grid& g = grid();
@@ -205,9 +208,7 @@ void run_blocks(Launch& launch, Sampler& sampler) {
   g.used.clear();
   g.begun.clear();
   g.turns = g.lowest = 0;
-  g.most_at_once =
-      size_t(properties().multiProcessorCount) *
-      blocks_per_multiprocessor(int(volume(launch.shape.block)), launch.shape.shared_bytes);
+  g.most_at_once = resident_blocks(kernel, launch.shape);
   while (g.turns < launch.operation.blocks && !launch.stopped) {
     g.end_of_wave = sampler.plan_wave(g.turns);
     run_wave(mine, lock);
@@ -259,14 +260,24 @@ void pass_turn(Block& block) {
 
 void run_grid(const void* kernel, const Shape& shape, void (*body)(const void*),
               const void* closure) {
-  const Code caller = SIMULATOR_CALLER;
+  launch_grid(kernel, shape, body, closure, SIMULATOR_CALLER, reinterpret_cast<uintptr_t>(body));
+}
+
+cudaError_t launch_grid(const void* kernel, const Shape& shape, void (*body)(const void*),
+                        const void* closure, Code caller, uintptr_t site) {
   if (running != nullptr) {
     stop_kernel(caller, "launches a kernel, and the simulator does not have dynamic parallelism",
                 "", cudaErrorNotSupported);
   }
   const auto guard = lock_device();
-  if (!accept_launch(kernel, shape, caller)) return;
-  if (tap != nullptr && !tap->may_launch(reinterpret_cast<uintptr_t>(body))) return;
+  if (const cudaError_t error = refuse_bad_shape(shape, caller)) return error;
+  if (shape.cooperative && volume(shape.grid) > resident_blocks(kernel, shape)) {
+    return refuse(cudaErrorCooperativeLaunchTooLarge, caller,
+                  text("the kernel is not launched: its ", volume(shape.grid),
+                       " blocks must all run at once, and the card has room for ",
+                       resident_blocks(kernel, shape)));
+  }
+  if (tap != nullptr && !tap->may_launch(site)) return cudaSuccess;
 
   Unordered unordered;
   Operation& operation = enqueue(shape.stream,
@@ -278,7 +289,7 @@ void run_grid(const void* kernel, const Shape& shape, void (*body)(const void*),
   Launch launch{operation, shape, std::move(unordered), body, closure, wants_estimates()};
   Sampler sampler(launch, kernel);
   begin_progress(launch);
-  run_blocks(launch, sampler);
+  run_blocks(launch, kernel, sampler);
   end_progress();
   operation.name = std::string("kernel ") + launch.kernel.load();
   ++activity.launches;
@@ -287,14 +298,16 @@ void run_grid(const void* kernel, const Shape& shape, void (*body)(const void*),
   events::launch_ended(launch);
   sampler.end_launch();
 
+  cudaError_t error = sticky_error();
   if (launch.stopped && launch.stop_reason.messages.empty()) {
-    refuse(launch.error, caller, launch.stop_reason.headline);
+    error = refuse(launch.error, caller, launch.stop_reason.headline);
   } else if (launch.stopped) {
     report(launch.stop_reason);
     set_kernel_error(launch.error);
     if (!settings().keep_faults) announce_all_as_written();
   }
   throw_if_faulty();
+  return error;
 }
 
 }  // namespace simulator

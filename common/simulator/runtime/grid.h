@@ -6,6 +6,10 @@
 
 namespace simulator {
 
+// As run_grid. `site` is what a Tap knows the launch by.
+cudaError_t launch_grid(const void* kernel, const Shape& shape, void (*body)(const void*),
+                        const void* closure, Code caller, uintptr_t site);
+
 void wait_for_turn(Block& block);
 inline void take_turn(Block& block) {
   if (!block.has_turn) wait_for_turn(block);

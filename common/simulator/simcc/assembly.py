@@ -1,6 +1,6 @@
 """What the passes over g++'s assembly share: the processors that they know, and a file's symbols.
 
-There are four passes, a file each: names.py, alignments.py, basic_blocks.py and plain_copy.py.
+Each pass is a file: kernels.py, names.py, alignments.py, basic_blocks.py and plain_copy.py.
 """
 
 import re

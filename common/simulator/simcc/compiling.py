@@ -15,6 +15,7 @@ from .assembly import expect_ordinary, machine_of, renamed, symbols_of
 from .basic_blocks import list_basic_blocks
 from .gxx import Done, attempt, compiler, output_of, preprocessor_flags, run
 from .host_loops import wrap_host_loops
+from .kernels import list_kernels
 from .names import ON_BUFFERS, ON_THE_DEVICE, checked_names, redirect
 from .outline import outline_of
 from .plain_copy import join_copies
@@ -78,6 +79,7 @@ def assemble(gxx: list[str], copies: list[str], tag: str, target: str) -> None:
     checked = copies[0]
     expect_ordinary(checked)
     symbols = symbols_of(checked)
+    checked = list_kernels(checked, symbols)
     checked = redirect(renamed(checked, checked_names(symbols)), ON_THE_DEVICE | ON_BUFFERS)
     checked = list_basic_blocks(pass_alignments(checked, machine), machine)
     to_object = [*gxx, "-x", "assembler", "-c", "-", "-o"]

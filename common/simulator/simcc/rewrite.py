@@ -1,10 +1,14 @@
 """Turns CUDA's syntax into C++ that calls include/launch.h. Every line stays where it is."""
 
-from .outline import Function, Outline, declarators, statement_at
+from .kernels import DESCRIPTION, name_of_size
+from .outline import NOT_NAMES, Function, Outline, declarators, statement_at
 from .tokens import SourceError, Token, outermost, spelled
 
 KINDS = {"__managed__": "managed", "__constant__": "constant", "__device__": "device"}
 NOT_CALLED = {"if", "for", "while", "switch", "else", "do", "return", "constexpr"}
+QUALIFIERS = {"const", "volatile", "struct", "class", "union", "enum", "typename", "register"}
+END_A_TYPE = {"const", "volatile", "__restrict__", "__restrict", "int", "long", "short", "char"}
+END_A_TYPE |= {"double", "unsigned", "signed", "__int128"}
 
 
 def is_at(tokens: list[Token], i: int, texts: str) -> bool:
@@ -96,6 +100,42 @@ def may_spin(tokens: list[Token], outline: Outline) -> bool:
     return any(t.text == "volatile" for t in tokens) and any(map(is_open_loop, on_device))
 
 
+def parameters_of(tokens: list[Token], kernel: Function) -> list[list[int]]:
+    """The outermost tokens of each, without its default."""
+    head = outermost(tokens, kernel.head.start, kernel.head.stop)
+    name = next(i for i in head if tokens[i].text == kernel.name and tokens[i + 1].text in "(<")
+    opener = next(
+        i
+        for i in head
+        if i > name and tokens[i].text == "(" and tokens[i - 1].text not in NOT_NAMES
+    )
+    parameters: list[list[int]] = [[]]
+    depth, in_default = 0, False
+    for i in outermost(tokens, opener + 1, tokens[opener].partner):
+        text = tokens[i].text
+        if text == "<" and tokens[i - 1].is_name and not is_at(tokens, i, "<<"):
+            depth += 1
+        elif text == ">" and depth > 0:
+            depth -= 1
+        if text == "," and depth == 0:
+            parameters.append([])
+            in_default = False
+        elif text == "=":
+            in_default = True
+        elif not in_default:
+            parameters[-1].append(i)
+    return [parameter for parameter in parameters if parameter]
+
+
+def type_of(tokens: list[Token], parameter: list[int]) -> str:
+    """By its name if it has one, since in the body a name may hide a type, as in `node* node`."""
+    *before, last = (tokens[i].text for i in parameter)
+    is_name = last.isidentifier() and last not in END_A_TYPE
+    if is_name and set(before) - QUALIFIERS and before[-1] != "::":
+        return f"decltype({last})..." if before[-1] == "." else f"decltype({last})"
+    return spelled(tokens, parameter[0], max(parameter[-1], tokens[parameter[-1]].partner) + 1)
+
+
 def rewrite_kernel(
     tokens: list[Token], kernel: Function, bounds: dict[str, str], spins: bool
 ) -> None:
@@ -107,10 +147,11 @@ def rewrite_kernel(
     if not kernel.body:
         return
     first = tokens[kernel.body.start]
-    limit = bounds.pop(kernel.name, "")
-    entry = f'enter_kernel("{kernel.name}", {str(spins).lower()}{limit})'
-    # Launch bounds hold for the plain copy too.
-    first.wrap(after=f" ::simulator::{entry};" if limit else f" {hook(entry)};")
+    types = ", ".join(type_of(tokens, parameter) for parameter in parameters_of(tokens, kernel))
+    facts = f'"{kernel.name}", ::simulator::Signature<void({types})>(), {str(spins).lower()}'
+    facts += bounds.pop(kernel.name, "")
+    description = f"static constexpr ::simulator::Kernel {DESCRIPTION}({facts})"
+    first.wrap(after=f" {{ {description}; {hook(f'enter_kernel({DESCRIPTION})')}; }}")
     tokens[kernel.body.stop].wrap(f" {hook('reach_end()')}; ")
     for i in kernel.body:
         if tokens[i].text == "return" and tokens[i + 1].text == ";":
@@ -144,6 +185,9 @@ def rewrite_shared(tokens: list[Token], at: int, seen: set[tuple[int, str]], sco
                 f"static thread_local auto& {name} = *static_cast<{kind}*>(::simulator::{memory});"
             )
             tokens[declaration.stop].wrap(after=f" [[maybe_unused]] {reference}")
+        if "extern" not in words:
+            size = f"static const unsigned long {name_of_size(name)} = sizeof({kind});"
+            tokens[declaration.stop].wrap(after=f" [[gnu::used]] {size}")
         seen.add((scope, name))
 
 

@@ -48,6 +48,12 @@ class Specimens(Test):
     def test_right_calls(self):
         self.each_run("right_calls")
 
+    def test_wrong_launches(self):
+        self.each_run("wrong_launches")
+
+    def test_right_launches(self):
+        self.each_run("right_launches")
+
     def test_right_order(self):
         self.each_run("right_order")
 
