@@ -2,8 +2,11 @@
 .PHONY: simcc
 simulator_home := build/lib/simcc
 runtime := $(simulator_home)/runtime.o
-runtime_parts := build/runtime
-include common/simulator/runtime.mk
+runtime_sources := $(wildcard $(addprefix common/simulator/,*.h */*.h */*/*.h simcc/runtime.py \
+  $(addsuffix /*.cpp,runtime observers profile libraries)))
+$(runtime): $(runtime_sources)
+	@echo "  compile the simulator's runtime"
+	$(quiet)PYTHONPATH=common/simulator python3 -B -m simcc.runtime $@ build/runtime $(CXX) $(if $(WERROR),-Werror)
 
 # Thrust is the toolkit's, which since CUDA 13 keeps it in cccl/, or else Debian's. It needs libcu++
 # since its version 2. The labs need neither, so a machine may go without.
@@ -20,7 +23,7 @@ fetch_thrust = $(call fetch_for_simcc,thrust/version.h:libthrust-dev) \
 
 simcc: $(runtime) .deps/simcc/ready
 	@mkdir -p build/bin $(simulator_home)/simulator $(simulator_home)/fetched
-	@cp -ru common/simulator/simcc common/simulator/include $(simulator_home)/simulator
+	@cp -ru $(addprefix common/simulator/,simcc include absent) $(simulator_home)/simulator
 	@for f in $(addprefix $(for_simcc)/,thrust cuda nv); do [ ! -d $$f ] || cp -ru $$f $(simulator_home)/fetched; done
 	@chmod +x $(simulator_home)/simulator/simcc/main.py # a handout or a zip keeps no modes
 	@ln -sf ../lib/simcc/simulator/simcc/main.py build/bin/simcc

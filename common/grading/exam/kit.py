@@ -64,7 +64,7 @@ def first_errors(output: str) -> str:
 
 def lacks_a_library(output: str) -> bool:
     missing = re.findall(r"(\S+): No such file", "\n".join(ERROR.findall(output)))
-    return any(map(names_what_is_left_out, missing))
+    return any(names_what_is_left_out(h) or h.startswith(("cublas", "curand")) for h in missing)
 
 
 @dataclass(frozen=True)

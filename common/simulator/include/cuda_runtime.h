@@ -1,10 +1,7 @@
 // Takes the place of the toolkit's header: the part of the CUDA runtime that a first course uses.
 #pragma once
 
-#include <type_traits>
-
 #include "driver_types.h"
-#include "vector_types.h"
 
 #define CUDART_VERSION 12000
 
@@ -28,6 +25,15 @@
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
 // NOLINTEND(bugprone-reserved-identifier)
+
+#ifndef __cplusplus
+#include "c_calls.h"
+#else  // g++ may read the rest as C++11, in a project's .cpp files
+
+#include <cstddef>
+#include <type_traits>
+
+#include "vector_types.h"
 
 // Inlined, so that a fault in one of these is reported at the line that calls it.
 #define SIMULATOR_INLINE __attribute__((always_inline)) inline
@@ -178,7 +184,7 @@ cudaError_t cudaMemset2D(void* memory, size_t pitch, int value, size_t width, si
 namespace simulator {
 int byte_of_float(double value);
 template <class T>
-using IfFloat = std::enable_if_t<std::is_floating_point_v<T>, cudaError_t>;
+using IfFloat = typename std::enable_if<std::is_floating_point<T>::value, cudaError_t>::type;
 }  // namespace simulator
 template <class T>
 SIMULATOR_INLINE simulator::IfFloat<T> cudaMemset(void* memory, T value, size_t bytes) {
@@ -267,3 +273,5 @@ SIMULATOR_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol
 }
 
 #include "kernel_calls.h"
+
+#endif

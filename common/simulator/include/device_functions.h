@@ -13,6 +13,7 @@
 
 #include "device_atomic_functions.h"
 #include "host_loops.h"
+#include "image.h"
 #include "integer_functions.h"
 #include "launch.h"
 #include "math_functions.h"

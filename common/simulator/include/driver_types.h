@@ -1,11 +1,7 @@
 // The types and constants of the CUDA runtime.
 #pragma once
 
-#ifndef __cplusplus
-#error "the simulator does not have a CUDA runtime for C: name this file .cpp or .cu"
-#endif
-
-#include <cstddef>
+#include <stddef.h>
 
 // clang-format off
 #define SIMULATOR_ERRORS(X)                                                              \
@@ -40,6 +36,8 @@
 #define SIMULATOR_ENUMERATOR(name, number, words) name = (number),
 enum cudaError { SIMULATOR_ERRORS(SIMULATOR_ENUMERATOR) };
 // clang-format on
+
+#ifdef __cplusplus  // C has the rest from c_calls.h
 using cudaError_t = cudaError;
 
 using cudaStream_t = struct CUstream_st*;
@@ -154,3 +152,4 @@ struct cudaPointerAttributes {
   void* devicePointer;
   void* hostPointer;
 };
+#endif

@@ -79,6 +79,16 @@ struct Invocation {
   void** arguments;
 };
 
+// g++ 12 cannot cast a void* to the address of a __restrict__ pointer.
+template <class Parameter>
+struct Stored {
+  using Type = std::remove_reference_t<Parameter>;
+};
+template <class T>
+struct Stored<T* __restrict__> {
+  using Type = T*;
+};
+
 template <class Function>
 struct Signature;
 
@@ -96,7 +106,7 @@ struct Signature<void(Parameters...)> {
     using Kernel = void (*)(Sent<Parameters>...);
     if constexpr (std::is_invocable_v<Kernel, Parameters&...>) {
       reinterpret_cast<Kernel>(const_cast<void*>(given.kernel))(
-          *static_cast<std::remove_reference_t<Parameters>*>(given.arguments[i])...);
+          *static_cast<typename Stored<Parameters>::Type*>(given.arguments[i])...);
     } else {
       __builtin_trap();  // a parameter cannot be copied
     }

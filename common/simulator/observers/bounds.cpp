@@ -6,11 +6,8 @@
 #include <unordered_map>
 
 #include "../runtime/controls.h"
+#include "../runtime/images.h"
 #include "../runtime/words.h"
-
-// From the linker: code and constants lie between the first two, and variables up to the third.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" const char __executable_start[], __data_start[], _end[];
 
 namespace simulator::bounds {
 
@@ -58,7 +55,7 @@ void stray_access(Block& block, const Region* region, const volatile void* point
     stop_kernel(code, "has more than a thread's 512 KiB of local memory",
                 "keep so large an array in global memory.");
   }
-  if (address >= __executable_start && address < _end) {
+  if (is_in_an_image(&Image::whole, address)) {
     const Region* near = variable_at(address, 256);
     stop_kernel(
         code,
@@ -82,8 +79,8 @@ bool called_by_thrust(Code code) {
   if (is_new) {
     void* callers[32];
     for (void* caller : std::span(callers, backtrace(callers, std::size(callers)))) {
-      entry->second |=
-          caller < __data_start && source_of(Code(reinterpret_cast<uintptr_t>(caller))).in_thrust;
+      entry->second |= is_in_an_image(&Image::whole, caller) &&
+                       source_of(Code(reinterpret_cast<uintptr_t>(caller))).in_thrust;
     }
   }
   if (entry->second && device_is_busy) cudaStreamSynchronize(nullptr);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "../runtime/controls.h"
+#include "../runtime/images.h"
 #include "requests.h"
 #include "state.h"
 
@@ -12,15 +13,11 @@ namespace simulator::counters {
 
 // simcc lists each basic block, with what a GPU would spend on it.
 struct BasicBlock {
-  Code start;
-  Code branch;  // at its end
+  int32_t start;   // each place is given from its own field, since the code may be loaded anywhere
+  int32_t branch;  // at its end
   uint16_t instructions;
   uint16_t in_double;
 };
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker makes these for the section
-extern "C" [[gnu::weak]] const BasicBlock __start_simulator_basic_blocks[];
-extern "C" [[gnu::weak]] const BasicBlock __stop_simulator_basic_blocks[];
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace {
 
@@ -29,14 +26,17 @@ using Entry = Counters::Entry;
 using Site = Counters::Site;
 constexpr size_t longest_trace = 1024;
 
+Code code_at(const int32_t& field) { return Code(reinterpret_cast<uintptr_t>(&field) + field); }
+
 Site& site_at(Counters& counters, Code code) {
   Site*& recent = counters.recent_sites[code % counters.recent_sites.size()];
   if (recent != nullptr && recent->code == code) return *recent;
   static const auto* basic_blocks = [] {
     auto& all = lasting<std::unordered_map<Code, const BasicBlock*>>();
-    for (const BasicBlock* s = __start_simulator_basic_blocks; s != __stop_simulator_basic_blocks;
-         ++s)
-      all[s->start] = s;
+    for (const Image& image : cuda_images()) {
+      for (const BasicBlock& block : entries_of<BasicBlock>(image.basic_blocks))
+        all[code_at(block.start)] = &block;
+    }
     return &all;
   }();
   recent = &counters.sites[code];
@@ -173,7 +173,7 @@ void printed() { ++State::mine().totals.printed_lines; }
       path.in_double += latest->in_double;
     }
     if (diverges)
-      ++site_at(counters, latest ? latest->branch : site.code).counts.divergent_branches;
+      ++site_at(counters, latest ? code_at(latest->branch) : site.code).counts.divergent_branches;
   }
   for (int lane = 0; lane < warpSize; ++lane) {
     Counters::Trace& trace = counters.traces[lane];

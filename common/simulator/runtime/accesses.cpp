@@ -5,11 +5,8 @@
 
 #include "controls.h"
 #include "grid.h"
+#include "images.h"
 #include "waiting.h"
-
-// From the linker: code and constants lie between these.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" const char __executable_start[], __data_start[];
 
 namespace simulator {
 namespace {
@@ -73,7 +70,7 @@ int64_t apply(Block* block, const volatile void* address, Change change, int64_t
   if (block.thread->stack_top - reinterpret_cast<uintptr_t>(address) <= most_local_bytes)
     return nullptr;
   if (thread_locals.holds(address)) return nullptr;
-  if (address >= __executable_start && address < __data_start && is_read(use)) return nullptr;
+  if (is_read(use) && is_in_an_image(&Image::constants, address)) return nullptr;
   Region* region = region_or_variable(block, address);
   const bool constant = region != nullptr && region->space == Space::constant;
   if (region == nullptr || !region->holds(address, bytes) || (constant && !is_read(use)))

@@ -1,7 +1,6 @@
 // Runs a launch's blocks on the host's cores.
 #include "grid.h"
 
-#include <link.h>
 #include <sched.h>
 
 #include <condition_variable>
@@ -15,6 +14,7 @@
 #include "crashes.h"
 #include "device.h"
 #include "events.h"
+#include "images.h"
 #include "kernels.h"
 #include "progress.h"
 #include "sampling.h"
@@ -66,21 +66,6 @@ size_t cores() {
                             CPU_COUNT(&allowed));
   }();
   return built_for_debugging() ? 1 : count;
-}
-
-// References to shared variables lie among the thread's own variables.
-Envelope find_thread_locals() {
-  Envelope found;
-  dl_iterate_phdr(
-      [](dl_phdr_info* program, size_t, void* into) {
-        for (const auto& part : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
-          if (part.p_type == PT_TLS)
-            static_cast<Envelope*>(into)->cover(program->dlpi_tls_data, part.p_memsz);
-        }
-        return 1;
-      },
-      &found);
-  return found;
 }
 
 void set_up_worker() {

@@ -1,25 +1,24 @@
 #include "kernels.h"
 
-#include <span>
-
 #include "device.h"
 #include "faults.h"
 #include "grid.h"
+#include "images.h"
 #include "words.h"
-
-// From the linker. A program with no kernel has no list.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" [[gnu::weak]] simulator::ListedKernel __start_simulator_kernels[];
-extern "C" [[gnu::weak]] simulator::ListedKernel __stop_simulator_kernels[];
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace simulator {
 namespace {
 
 constexpr size_t usual_shared_bytes = cudaDeviceProp().sharedMemPerBlock;
 
-std::span<ListedKernel> all_kernels() {
-  return {__start_simulator_kernels, __stop_simulator_kernels};
+template <class Test>
+ListedKernel* find_kernel(Test is_wanted) {
+  for (const Image& image : cuda_images()) {
+    for (ListedKernel& listed : entries_of<ListedKernel>(image.kernels)) {
+      if (is_wanted(listed)) return &listed;
+    }
+  }
+  return nullptr;
 }
 
 cudaError_t refuse_address(Code caller) {
@@ -66,17 +65,12 @@ size_t ListedKernel::most_dynamic_bytes() const {
 }
 
 ListedKernel* kernel_at(const void* address) {
-  for (ListedKernel& listed : all_kernels()) {
-    if (listed.address == address) return &listed;
-  }
-  return nullptr;
+  return find_kernel([&](const ListedKernel& listed) { return listed.address == address; });
 }
 
 std::string misfit_of(const Kernel& kernel, const Shape& shape) {
-  for (const ListedKernel& listed : all_kernels()) {
-    if (listed.kernel == &kernel) return misfit_of(listed, shape);
-  }
-  return "";
+  const auto* found = find_kernel([&](const ListedKernel& one) { return one.kernel == &kernel; });
+  return found ? misfit_of(*found, shape) : "";
 }
 
 size_t resident_blocks(const void* kernel, const Shape& shape) {

@@ -11,36 +11,39 @@
 #include <map>
 #include <mutex>
 
+#include "images.h"
 #include "words.h"
 
 namespace simulator {
 namespace {
 
-// One addr2line serves the whole run, since it takes a while to read the program. It ends with us.
-int start_addr2line() {
+// One addr2line serves an image for the whole run, since it takes a while to read. It ends with us.
+FILE* start_addr2line(const Image& image) {
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return -1;
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return nullptr;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int stream : {0, 1, 2}) posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
   // Under an emulator, only the program itself can open its own file by that name.
-  const std::string program =
-      text("/proc/", getpid(), "/fd/", open("/proc/self/exe", O_RDONLY | O_CLOEXEC));
+  const char* path = image.path.empty() ? "/proc/self/exe" : image.path.c_str();
+  const std::string program = text("/proc/", getpid(), "/fd/", open(path, O_RDONLY | O_CLOEXEC));
   const char* words[] = {"addr2line", "--addresses", "--inlines", "-e", program.c_str(), nullptr};
   pid_t child = 0;
   posix_spawnp(&child, words[0], &actions, nullptr, const_cast<char**>(words), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
-  return ends[0];
+  return fdopen(ends[0], "r");
 }
 
 // Each "FILE:LINE", innermost first. Asking for address 0 as well marks the end of the answer.
 std::vector<std::string> ask_addr2line(Code code) {
-  static const int channel = start_addr2line();
-  static FILE* const answers = fdopen(channel, "r");
-  const std::string question = text(Hex{code - 1}, "\n0\n");
-  if (answers == nullptr || send(channel, question.data(), question.size(), MSG_NOSIGNAL) < 0)
-    return {};
+  static auto& started = *new std::map<std::string, FILE*>;
+  const Image image = image_of(code);
+  FILE*& answers = started[image.path];
+  if (answers == nullptr) answers = start_addr2line(image);
+  if (answers == nullptr) return {};
+  const std::string question = text(Hex{Code(code - image.offset - 1)}, "\n0\n");
+  if (send(fileno(answers), question.data(), question.size(), MSG_NOSIGNAL) < 0) return {};
   std::vector<std::string> places;
   int addresses = 0;
   for (char line[4096]; addresses < 2 && std::fgets(line, sizeof line, answers);) {

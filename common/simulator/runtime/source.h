@@ -7,7 +7,7 @@
 
 namespace simulator {
 
-// The address that a call returns to. simcc links programs at fixed, low addresses.
+// The low 32 bits of the address that a call returns to.
 using Code = uint32_t;
 #define SIMULATOR_CALLER simulator::Code(reinterpret_cast<uintptr_t>(__builtin_return_address(0)))
 

@@ -66,6 +66,8 @@ class BasicBlock:
     def add(self, machine: Machine, name: str, operands: str) -> None:
         if name in ("call", "bl"):
             cost = cost_of_call(operands)
+        elif name == "leaq" and "(%rip)" in operands:  # a variable's address, which a GPU knows
+            cost = 0, 0
         else:
             cost = cost_of_instruction(machine, f"{name} {operands[:1]}")
         self.instructions += cost[0]
@@ -75,7 +77,7 @@ class BasicBlock:
         """The ? puts it in its function's group, which the linker may drop."""
         return (
             '\t.pushsection simulator_basic_blocks,"a?"\n'
-            f"\t.long .Lbasic{self.start}, .Lbasic{self.branch}\n"
+            f"\t.long .Lbasic{self.start} - ., .Lbasic{self.branch} - .\n"
             f"\t.short {min(self.instructions, 60000)}, {min(self.in_double, 60000)}\n"
             "\t.popsection\n"
         )

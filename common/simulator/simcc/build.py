@@ -9,26 +9,40 @@ from pathlib import Path
 from .arguments import USAGE, Command, UsageError, read_command
 from .assembly import AssemblyError
 from .compiling import compile_file
-from .gxx import HOME, compiler, preprocessor_flags, run
-from .refusals import LEFT_OUT
+from .gxx import compiler, host_compiler, preprocessor_flags, run
+from .runtime import SHARED_NAME, runtime_object, shared_runtime
 from .tokens import SourceError
+from .toolkit import settings_text, toolkit, toolkit_folder, version_text
 
 
-def link(command: Command, objects: list[str], program: str) -> None:
-    if not (HOME.parent / "runtime.o").exists():
-        raise UsageError("linking needs the runtime: run `make simcc`, and use build/bin/simcc")
-    for flag in command.linking:
-        if flag.startswith("-l") and LEFT_OUT.search(flag[2:]):
-            command.linking = [other for other in command.linking if other != flag]  # and so unused
-    inputs = [*objects, str(HOME.parent / "runtime.o"), *command.linking]
-    run([*compiler(command), "-no-pie", "-pthread", *inputs, "-o", program])
+def link(command: Command, objects: list[str], target: str) -> None:
+    if "lib" in command.given:
+        Path(target).unlink(missing_ok=True)
+        run(["ar", "rcs", target, *objects])
+        return
+    gxx = host_compiler(command)
+    words = [*compiler(command), "-pthread", *objects, *command.linking, "-o", target]
+    if "shared" in command.given or "-shared" in command.compiling:
+        run([*words, "-shared", str(shared_runtime(gxx))])
+        return
+    # A program has the runtime within it, and then runs anywhere. But if the linker has come upon a
+    # library that uses the shared runtime, they must have that one between them.
+    if SHARED_NAME in run([*words, "-no-pie", str(runtime_object(gxx)), "-Wl,--verbose"]):
+        run([*words, "-no-pie", str(shared_runtime(gxx))])
 
 
 def obey(command: Command) -> int:
-    given = command.given
+    given, gxx = command.given, host_compiler(command)
     if "help" in given or "version" in given:
-        print(USAGE if "help" in given else "simcc: the CUDA simulator's compiler, release 12.0")
+        print(USAGE if "help" in given else version_text())
         return 0
+    if "toolkit" in given:
+        print(toolkit(gxx))
+        return 0
+    if "v" in given:
+        print(settings_text(gxx, command.cuda_arch), file=sys.stderr)
+    elif os.path.exists(toolkit_folder(gxx)):
+        toolkit(gxx)  # what g++ links from there must match what this simcc compiles
     if not command.files:
         raise UsageError("no input files; see simcc --help")
     for file in command.files:
@@ -71,9 +85,9 @@ def build_program(command: Command) -> int:
     return code if code >= 0 else 128 - code
 
 
-def main(words: list[str]) -> None:
+def main() -> None:
     try:
-        sys.exit(obey(read_command(words)))
+        sys.exit(obey(read_command(sys.argv[1:])))
     except SourceError as error:
         sys.exit(str(error))
     except (UsageError, AssemblyError, OSError) as error:

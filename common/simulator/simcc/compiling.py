@@ -19,7 +19,7 @@ from .kernels import list_kernels
 from .names import ON_BUFFERS, ON_THE_DEVICE, checked_names, redirect
 from .outline import outline_of
 from .plain_copy import join_copies
-from .refusals import LEFT_OUT, left_out, refusals
+from .refusals import refusals
 from .rewrite import rewrite
 from .sides import files_that_ask, with_host_side
 from .tokens import SourceError, tokenise
@@ -46,9 +46,6 @@ WRAPPED = re.compile(r"lambda|host_loops\.h")
 def translate(command: Command, text: str) -> list[str]:
     """C++ for g++ and, if that has loops of the host wrapped, the same without."""
     source = tokenise(text)
-    for header in source.headers:
-        if (found := LEFT_OUT.search(header)) and not any("/thrust/" in h for h in source.headers):
-            raise SourceError(f"{command.files[0]}:1: error: {left_out(found[1])}")
     outline = outline_of(source.tokens)
     if errors := refusals(source, outline, "expt-relaxed-constexpr" in command.given):
         raise SourceError("\n".join(errors))

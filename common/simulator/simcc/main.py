@@ -9,4 +9,4 @@ if __name__ == "__main__":
     sys.path[0] = str(Path(__file__).resolve().parents[1])
     from simcc.build import main
 
-    main(sys.argv[1:])
+    main()

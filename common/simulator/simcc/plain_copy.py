@@ -14,9 +14,10 @@ from .names import checked_names
 WIDEST_VECTOR = 64
 FLAG = "simulator_runs_plain"  # in runtime/block.cpp
 JUMP_IF_PLAIN = {
-    Machine.X86_64: f"\tcmpb\t$0, %fs:{FLAG}@tpoff\n\tjne\t{{twin}}\n",
-    Machine.AARCH64: f"\tmrs\tx16, tpidr_el0\n\tadd\tx16, x16, #:tprel_hi12:{FLAG}, lsl #12\n"
-    f"\tldrb\tw16, [x16, #:tprel_lo12_nc:{FLAG}]\n\tcbz\tw16, .+8\n\tb\t{{twin}}\n",
+    Machine.X86_64: f"\tmovq\t{FLAG}@gottpoff(%rip), %r11\n"
+    "\tcmpb\t$0, %fs:(%r11)\n\tjne\t{twin}\n",
+    Machine.AARCH64: f"\tadrp\tx17, :gottprel:{FLAG}\n\tldr\tx17, [x17, #:gottprel_lo12:{FLAG}]\n"
+    "\tmrs\tx16, tpidr_el0\n\tldrb\tw16, [x16, x17]\n\tcbz\tw16, .+8\n\tb\t{twin}\n",
 }
 
 # A version of a function for one kind of processor takes its arguments as the function does.
@@ -83,6 +84,7 @@ def join_copies(
     for name in sorted(shared.keys() - ours.public):
         shared[name] = f"{name}.{tag}"
         checked += f"\t.globl\t{shared[name]}\n\t.set\t{shared[name]},{in_checked[name]}\n"
+        checked += f"\t.hidden\t{shared[name]}\n"  # or a shared library could not link
 
     entries = functions | set(filter(TARGET_CLONE.fullmatch, ours.functions & theirs.functions))
     jumps = {in_checked.get(f, f): JUMP_IF_PLAIN[machine].format(twin=twins[f]) for f in entries}

@@ -39,9 +39,11 @@ PASS_IT = "Pass it as an argument, or declare it __device__ or __constant__"
 NAME_IT = "Use a macro such as INT_MAX or FLT_MAX, or a constexpr variable outside the function"
 SIZE_IT = "For a size that the launch chooses, use extern __shared__"
 
+# Headers and, with / for ::, names.
 LEFT_OUT = re.compile(
-    r"(?:^|/)(cub/\w+|cuda/[\w/]+|cublas\w*|curand\w*|cufft\w*|cusparse\w*|cusolver\w*|cudnn\w*|nccl"
-    r"|nvrtc\w*|npp\w*|nvToolsExt|nvtx3/\w+|cuda_(?:bf16|fp8|pipeline|gl_interop)|cuComplex)(?:\.c?u?h(?:pp)?)?$"
+    r"(?:^|/)(cub/\w+|cuda/[\w/]+|cublas[LX]t\w*|cufft\w*|cusparse\w*|cusolver\w*|cudnn\w*|nccl"
+    r"|nvrtc\w*|npp\w*|nvToolsExt|nvtx3/\w+|cuda_(?:fp8|pipeline|gl_interop)|cuComplex)"
+    r"(?:\.c?u?h(?:pp)?)?$"
 )
 
 
@@ -167,6 +169,8 @@ class Judge:
             name = tokens[i].text
             if name in ("throw", "try"):
                 yield i, f"uses {name}, and device code has no exceptions"
+            elif tokens[i - 4].text == "cuda" and tokens[i - 2].text == "std":
+                continue  # libcu++ is for both sides
             elif name == "numeric_limits" and not self.relaxed:
                 close = next((k for k in range(i, function.body.stop) if tokens[k].text == ">"), i)
                 if tokens[close + 1].text == "::" and tokens[close + 3].text == "(":

@@ -34,10 +34,10 @@ def failures_with(compiler: str) -> tuple[int, list[str]]:
     package, runs, failures = SPECIMENS.parent, 0, []
     emulator = emulator_for(compiler)
     with tempfile.TemporaryDirectory() as folder:
-        for part in ("simcc", "include"):
+        for part in ("simcc", "include", "absent"):
             shutil.copytree(package / part, f"{folder}/simulator/{part}")
-        places = [f"runtime={folder}/runtime.o", f"runtime_parts={folder}"]
-        built("make", "-f", "runtime.mk", *places, f"CXX={compiler}", "WERROR=1", folder=package)
+        runtime = [sys.executable, "-B", "-m", "simcc.runtime", f"{folder}/runtime.o", folder]
+        built(*runtime, compiler, "-Werror", folder=package)
         simcc = [sys.executable, f"{folder}/simulator/simcc/main.py", "-ccbin", compiler]
         for name in SOURCES:
             source, program = SPECIMENS / f"{name}.cu", [*emulator, f"{folder}/{name}"]

@@ -112,8 +112,7 @@ class Refusals(Test):
 
     def test_what_is_left_out_is_named(self):
         for code, name in [
-            ("#include <cublas_v2.h>", "cublas_v2"),
-            ("int main() { cudaGraph_t graph; }", "cudaGraph_t"),
+            ("int main() { cudaGraph_t graph; }", "graphs, and so not cudaGraph_t"),
             ("#include <cuda.h>\n#line 1\nint n = cudaDeviceProp().luid;", "luid"),
             ("namespace thrust {} auto policy = thrust::cuda::par;", "thrust::cuda"),
             ("texture<float, 2> picture;", "texture"),

@@ -31,7 +31,17 @@ __global__ void say(int x) { printf("%d: %d\\n", threadIdx.x, times(x) + factor)
 void start(int x) { say<<<1, 2>>>(x); }
 """,
     "twice.cu": "__constant__ int factor = 2;\n__device__ int times(int x) { return 2 * x; }\n",
-    "seven.c": "int seven(void) { int class = 7; return class; }\n",
+    "seven.c": """#include <cuda_runtime.h>
+int seven(void) {
+  struct cudaDeviceProp card;
+  int class = 7, back = 0, *there;
+  cudaGetDeviceProperties(&card, 0);
+  cudaMalloc((void**)&there, sizeof class);
+  cudaMemcpy(there, &class, sizeof class, cudaMemcpyHostToDevice);
+  cudaMemcpy(&back, there, sizeof class, cudaMemcpyDeviceToHost);
+  return cudaGetLastError() == cudaSuccess && card.maxThreadsDim[2] == 64 ? back : 0;
+}
+""",
 }
 
 TILE = """\

@@ -70,7 +70,7 @@ class Rewriting(unittest.TestCase):
 class CommandLine(unittest.TestCase):
     def test_each_spelling_of_an_option(self):
         for words in ["-I a", "-Ia", "-I=a", "--include-path a", "--include-path=a"]:
-            self.assertEqual(read_command(words.split()).preprocessing, ["-I", "a"])
+            self.assertEqual(read_command(words.split()).includes, [("-I", "a")])
         self.assertEqual(read_command(["-DN=a=b"]).preprocessing, ["-D", "N=a=b"])
 
     def test_a_makefiles_flags(self):
@@ -78,6 +78,18 @@ class CommandLine(unittest.TestCase):
         command = read_command(f"{flags} a.cu -Xcompiler -Wall,-fopenmp -lcudart -lm b.o".split())
         self.assertEqual((command.files, command.cuda_arch), (["a.cu", "b.o"], 750))
         self.assertEqual((command.compiling, command.linking), (["-Wall", "-fopenmp"], ["-lm"]))
+
+    def test_the_flags_of_cmake(self):
+        command = read_command(["-Xcompiler", ',"-O3","-DA=1,2","-Wl,-z,now"', "-isystem=a"])
+        self.assertEqual(command.compiling, ["-O3", "-DA=1,2", "-Wl,-z,now"])
+        self.assertEqual(command.includes, [("-isystem", "a")])
+        command = read_command(["-forward-unknown-to-host-compiler", "-mavx2"])
+        self.assertEqual(command.compiling, ["-mavx2"])
+
+    def test_the_architecture_is_the_one_that_the_card_would_run(self):
+        for numbers, expected in [((75, 86, 120), 860), ((120, 100), 1000), ((), 900)]:
+            words = [f"--generate-code=arch=compute_{n},code=[sm_{n}]" for n in numbers]
+            self.assertEqual(read_command(["-arch=native", *words]).cuda_arch, expected)
 
     def test_the_host_compiler_is_always_some_gxx(self):
         self.assertEqual(compiler(read_command(["-ccbin", "/bin/g++-11"]))[0], "/bin/g++-11")

@@ -6,5 +6,8 @@
 #undef __CUDA_ARCH__
 #pragma push_macro("__CUDACC__")
 #undef __CUDACC__
+#pragma push_macro("__NVCC__")
+#undef __NVCC__
 #include_next <thrust/detail/config.h>
+#pragma pop_macro("__NVCC__")
 #pragma pop_macro("__CUDACC__")
