@@ -42,7 +42,8 @@
 
 namespace simulator {
 // What a call returns if nothing is wrong with it: cudaSuccess, until the host has learnt that a
-// kernel was stopped. Calls still do their work after that, so that one fault draws one report.
+// kernel was stopped, and then also the last error. Calls still do their work after that, so that
+// one fault draws one report.
 cudaError_t sticky_error();
 }  // namespace simulator
 
@@ -62,28 +63,23 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit);
 cudaError_t cudaDeviceSynchronize();
 cudaError_t cudaDeviceReset();
-inline cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
-  return cudaGetDevice(device);
-}
-inline cudaError_t cudaDeviceCanAccessPeer(int* can, int /*device*/, int /*peer*/) {
-  return *can = 0, cudaSuccess;
-}
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted);
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer);
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 
 // Advice, which changes no result.
-#define SIMULATOR_ADVICE(name)        \
-  template <class... Any>             \
-  cudaError_t name(Any...) {          \
-    return simulator::sticky_error(); \
-  }
-SIMULATOR_ADVICE(cudaSetDeviceFlags)
-SIMULATOR_ADVICE(cudaDeviceSetCacheConfig)
-SIMULATOR_ADVICE(cudaDeviceSetSharedMemConfig)
-SIMULATOR_ADVICE(cudaFuncSetCacheConfig)
-SIMULATOR_ADVICE(cudaStreamAttachMemAsync)
-SIMULATOR_ADVICE(cudaProfilerStart)
-SIMULATOR_ADVICE(cudaProfilerStop)
+cudaError_t cudaSetDeviceFlags(unsigned flags);
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preferred);
+template <class Kernel>
+SIMULATOR_INLINE cudaError_t cudaFuncSetCacheConfig(Kernel* /*kernel*/, cudaFuncCache preferred) {
+  return cudaDeviceSetCacheConfig(preferred);
+}
+inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*bank_size*/) {
+  return simulator::sticky_error();
+}
+inline cudaError_t cudaProfilerStart() { return simulator::sticky_error(); }
+inline cudaError_t cudaProfilerStop() { return simulator::sticky_error(); }
 
 // ---- Streams and events ----
 
@@ -161,20 +157,16 @@ cudaError_t cudaHostUnregister(void* memory);
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total);
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* memory);
 
-// As CUDA 12 and CUDA 13 declare them.
-inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = {}) {
-  return simulator::sticky_error();
-}
-inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned,
-                                        cudaStream_t = {}) {
-  return simulator::sticky_error();
-}
-inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int) {
-  return simulator::sticky_error();
-}
-inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) {
-  return simulator::sticky_error();
-}
+// Advice on managed memory, as CUDA 12 and CUDA 13 declare it.
+cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, int device,
+                                 cudaStream_t stream = {});
+cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, cudaMemLocation place,
+                                 unsigned flags, cudaStream_t stream = {});
+cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice, int device);
+cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice,
+                          cudaMemLocation place);
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, const void* memory, size_t bytes = 0,
+                                     unsigned flags = cudaMemAttachSingle);
 
 cudaError_t cudaMemset(void* memory, int value, size_t bytes);
 cudaError_t cudaMemsetAsync(void* memory, int value, size_t bytes, cudaStream_t stream = {});
@@ -232,6 +224,7 @@ SIMULATOR_INLINE cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t 
 
 namespace simulator {
 cudaError_t find_symbol(void** address, const volatile void* symbol);
+cudaError_t measure_symbol(size_t* bytes, const volatile void* symbol);
 cudaError_t copy_symbol(const volatile void* symbol, bool to_symbol, const void* other,
                         size_t bytes, size_t offset, cudaMemcpyKind kind,
                         const cudaStream_t* stream);
@@ -242,8 +235,8 @@ SIMULATOR_INLINE cudaError_t cudaGetSymbolAddress(void** address, const T& symbo
   return simulator::find_symbol(address, &symbol);
 }
 template <class T>
-cudaError_t cudaGetSymbolSize(size_t* bytes, const T& /*symbol*/) {
-  return *bytes = sizeof(T), cudaSuccess;
+SIMULATOR_INLINE cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
+  return simulator::measure_symbol(bytes, &symbol);
 }
 template <class T>
 SIMULATOR_INLINE cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes,
@@ -272,6 +265,7 @@ SIMULATOR_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol
   return simulator::copy_symbol(&symbol, false, to, bytes, offset, kind, &stream);
 }
 
+#include "array_functions.h"
 #include "kernel_calls.h"
 
 #endif

@@ -54,9 +54,11 @@ using OneOf = std::enable_if_t<(std::is_same_v<T, Allowed> || ...), T>;
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-struct __half;  // NOLINT(bugprone-reserved-identifier)
+struct __half;         // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
 #define SIMULATOR_WORDS int, unsigned, unsigned long long
-SIMULATOR_ATOMIC(atomicAdd, counts, old + value, SIMULATOR_WORDS, float, double, __half)
+SIMULATOR_ATOMIC(atomicAdd, counts, old + value, SIMULATOR_WORDS, float, double, __half,
+                 __nv_bfloat16)
 SIMULATOR_ATOMIC(atomicSub, counts, old - value, int, unsigned)
 SIMULATOR_ATOMIC(atomicInc, counts, old >= value ? 0 : old + 1, unsigned)
 SIMULATOR_ATOMIC(atomicDec, counts, old == 0 || old > value ? value : old - 1, unsigned)

@@ -19,6 +19,7 @@
 #include "math_functions.h"
 #include "simd_functions.h"
 #include "sync_functions.h"
+#include "texture_functions.h"
 
 // simcc turns off g++'s own printf, and with that its check of the values against the format.
 // NOLINTNEXTLINE(readability-redundant-declaration, readability-named-parameter)

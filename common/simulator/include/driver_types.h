@@ -4,34 +4,48 @@
 #include <stddef.h>
 
 // clang-format off
-#define SIMULATOR_ERRORS(X)                                                              \
-  X(cudaSuccess, 0, "no error")                                                          \
-  X(cudaErrorInvalidValue, 1, "invalid argument")                                        \
-  X(cudaErrorMemoryAllocation, 2, "out of memory")                                       \
-  X(cudaErrorInitializationError, 3, "initialization error")                             \
-  X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                  \
-  X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                            \
-  X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                 \
-  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                         \
-  X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")            \
-  X(cudaErrorStubLibrary, 34, "CUDA driver is a stub library")                           \
-  X(cudaErrorInsufficientDriver, 35, "CUDA driver version is insufficient")              \
-  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                       \
-  X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                        \
-  X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                               \
-  X(cudaErrorNoKernelImageForDevice, 209, "no kernel image is available")                \
-  X(cudaErrorUnsupportedPtxVersion, 222, "the PTX is of an unsupported version")         \
-  X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                      \
-  X(cudaErrorNotReady, 600, "device not ready")                                          \
-  X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")            \
-  X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")       \
-  X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")              \
-  X(cudaErrorAssert, 710, "device-side assert triggered")                                \
-  X(cudaErrorMisalignedAddress, 716, "misaligned address")                               \
-  X(cudaErrorInvalidPc, 718, "invalid program counter")                                  \
-  X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                           \
-  X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")    \
-  X(cudaErrorNotSupported, 801, "operation not supported")                               \
+#define SIMULATOR_ERRORS(X)                                                                        \
+  X(cudaSuccess, 0, "no error")                                                                    \
+  X(cudaErrorInvalidValue, 1, "invalid argument")                                                  \
+  X(cudaErrorMemoryAllocation, 2, "out of memory")                                                 \
+  X(cudaErrorInitializationError, 3, "initialization error")                                       \
+  X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                            \
+  X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                      \
+  X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                           \
+  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                                   \
+  X(cudaErrorInvalidChannelDescriptor, 20, "invalid channel descriptor")                           \
+  X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                      \
+  X(cudaErrorInvalidFilterSetting, 26, "linear filtering not supported for non-float type")        \
+  X(cudaErrorInvalidNormSetting, 27, "read as normalized float not supported for data type")       \
+  X(cudaErrorStubLibrary, 34, "CUDA driver is a stub library")                                     \
+  X(cudaErrorInsufficientDriver, 35,                                                               \
+    "CUDA driver version is insufficient for CUDA runtime version")                                \
+  X(cudaErrorDevicesUnavailable, 46, "CUDA-capable device(s) is/are busy or unavailable")          \
+  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                                 \
+  X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                  \
+  X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                         \
+  X(cudaErrorNoKernelImageForDevice, 209,                                                          \
+    "no kernel image is available for execution on the device")                                    \
+  X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture")                 \
+  X(cudaErrorUnsupportedPtxVersion, 222,                                                           \
+    "the provided PTX was compiled with an unsupported toolchain.")                                \
+  X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                                \
+  X(cudaErrorNotReady, 600, "device not ready")                                                    \
+  X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                      \
+  X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")                 \
+  X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                        \
+  X(cudaErrorAssert, 710, "device-side assert triggered")                                          \
+  X(cudaErrorHostMemoryAlreadyRegistered, 712,                                                     \
+    "part or all of the requested memory range is already mapped")                                 \
+  X(cudaErrorHostMemoryNotRegistered, 713,                                                         \
+    "pointer does not correspond to a registered memory region")                                   \
+  X(cudaErrorIllegalInstruction, 715, "an illegal instruction was encountered")                    \
+  X(cudaErrorMisalignedAddress, 716, "misaligned address")                                         \
+  X(cudaErrorInvalidAddressSpace, 717, "operation not supported on global/shared address space")   \
+  X(cudaErrorInvalidPc, 718, "invalid program counter")                                            \
+  X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                     \
+  X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")              \
+  X(cudaErrorNotSupported, 801, "operation not supported")                                         \
   X(cudaErrorUnknown, 999, "unknown error")
 #define SIMULATOR_ENUMERATOR(name, number, words) name = (number),
 enum cudaError { SIMULATOR_ERRORS(SIMULATOR_ENUMERATOR) };
@@ -64,7 +78,7 @@ enum cudaMemcpyKind {
   cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice,
   cudaMemcpyDefault,
 };
-enum cudaMemoryAdvise {
+enum cudaMemoryAdvise : int {
   cudaMemAdviseSetReadMostly = 1, cudaMemAdviseUnsetReadMostly, cudaMemAdviseSetPreferredLocation,
   cudaMemAdviseUnsetPreferredLocation, cudaMemAdviseSetAccessedBy, cudaMemAdviseUnsetAccessedBy,
 };
@@ -72,9 +86,9 @@ enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHos
 enum cudaMemoryType {
   cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice, cudaMemoryTypeManaged,
 };
-enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaLimit : int { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited };
-enum cudaFuncCache {
+enum cudaFuncCache : int {
   cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual,
 };
 enum cudaSharedMemConfig {
@@ -109,7 +123,7 @@ enum cudaSharedCarveout { cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveo
   X(ManagedMemory, managedMemory) X(ConcurrentManagedAccess, concurrentManagedAccess)            \
   X(PageableMemoryAccess, pageableMemoryAccess) X(CooperativeLaunch, cooperativeLaunch)
 #define SIMULATOR_ATTRIBUTE(name, field) cudaDevAttr##name,
-enum cudaDeviceAttr { SIMULATOR_ATTRIBUTES(SIMULATOR_ATTRIBUTE) };
+enum cudaDeviceAttr : int { SIMULATOR_ATTRIBUTES(SIMULATOR_ATTRIBUTE) };
 
 // The fields with no value here depend on the card that is simulated.
 struct cudaDeviceProp {
@@ -117,7 +131,8 @@ struct cudaDeviceProp {
   int major{}, minor{}, multiProcessorCount{}, maxThreadsPerMultiProcessor{},
       maxBlocksPerMultiProcessor{}, l2CacheSize{}, clockRate{}, memoryClockRate{}, memoryBusWidth{},
       singleToDoublePrecisionPerfRatio{};
-  size_t totalGlobalMem{}, sharedMemPerBlockOptin{}, sharedMemPerMultiprocessor{};
+  size_t totalGlobalMem{}, sharedMemPerBlockOptin{}, sharedMemPerMultiprocessor{},
+      reservedSharedMemPerBlock{};
 
   size_t sharedMemPerBlock = 48 << 10, totalConstMem = 64 << 10, memPitch = 2147483647,
          textureAlignment = 512;
@@ -126,13 +141,14 @@ struct cudaDeviceProp {
   int deviceOverlap = 1, asyncEngineCount = 2, concurrentKernels = 1, canMapHostMemory = 1,
       unifiedAddressing = 1, managedMemory = 1, concurrentManagedAccess = 1;
   int kernelExecTimeoutEnabled = 0, computeMode = 0, integrated = 0, ECCEnabled = 0,
-      pageableMemoryAccess = 0, cooperativeLaunch = 0, tccDriver = 0, isMultiGpuBoard = 0,
+      pageableMemoryAccess = 0, cooperativeLaunch = 1, tccDriver = 0, isMultiGpuBoard = 0,
       pciBusID = 0, pciDeviceID = 0, pciDomainID = 0, streamPrioritiesSupported = 1,
       computePreemptionSupported = 1, cooperativeMultiDeviceLaunch = 0, globalL1CacheSupported = 1,
       localL1CacheSupported = 1;
-  int maxTexture1D{}, maxTexture2D[2]{}, maxTexture3D[3]{}, maxTexture1DLayered[2]{},
-      maxTexture2DLayered[3]{};
-  size_t surfaceAlignment = 512, texturePitchAlignment = 32, reservedSharedMemPerBlock = 0;
+  int maxTexture1D = 131072, maxTexture2D[2] = {131072, 65536},
+      maxTexture3D[3] = {16384, 16384, 16384}, maxTexture1DLayered[2] = {32768, 2048},
+      maxTexture2DLayered[3] = {32768, 32768, 2048};
+  size_t surfaceAlignment = 512, texturePitchAlignment = 32;
 };
 // clang-format on
 

@@ -29,14 +29,20 @@ using Extreme = std::enable_if_t<std::is_convertible_v<T, double> && !std::is_cl
                                  T>;
 }  // namespace simulator
 
-// A NaN loses.
+// A NaN loses, and +0 is greater than -0.
 template <class A, class B, class T = simulator::Extreme<A, B>>
 constexpr T min(A a, B b) {
-  return T(b) < T(a) || __builtin_isnan(double(a)) ? T(b) : T(a);
+  if constexpr (std::is_floating_point_v<T>) {
+    if (__builtin_isnan(T(a)) || (T(a) == T(b) && __builtin_signbit(T(b)))) return T(b);
+  }
+  return T(b) < T(a) ? T(b) : T(a);
 }
 template <class A, class B, class T = simulator::Extreme<A, B>>
 constexpr T max(A a, B b) {
-  return T(b) > T(a) || __builtin_isnan(double(a)) ? T(b) : T(a);
+  if constexpr (std::is_floating_point_v<T>) {
+    if (__builtin_isnan(T(a)) || (T(a) == T(b) && __builtin_signbit(T(a)))) return T(b);
+  }
+  return T(b) > T(a) ? T(b) : T(a);
 }
 int min(...) = delete;  // nvcc needs two arguments of the same type: cast one of them
 int max(...) = delete;  // nvcc needs two arguments of the same type: cast one of them
@@ -123,6 +129,15 @@ inline void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, c
 namespace simulator {
 // It goes by way of a logarithm, so a negative base gives NaN, and so does 0 to the power 0.
 inline float fast_power(float x, float y) { return exp2(y * log2(double(x))); }
+
+// It first turns the angle into a float of whole turns, so a large one loses its fraction.
+__attribute__((const)) float fast_sine(float x);
+__attribute__((const)) float fast_cosine(float x);
+inline float fast_tangent(float x) { return fast_sine(x) / fast_cosine(x); }
+inline void fast_sine_and_cosine(float x, float* sine, float* cosine) {
+  *sine = fast_sine(x);
+  *cosine = fast_cosine(x);
+}
 }  // namespace simulator
 
 // Macros, because the C library has private functions with these names.
@@ -132,11 +147,11 @@ inline float fast_power(float x, float y) { return exp2(y * log2(double(x))); }
 #define __log2f log2f
 #define __log10f log10f
 #define __powf simulator::fast_power
-#define __sinf sinf
-#define __cosf cosf
-#define __tanf tanf
+#define __sinf simulator::fast_sine
+#define __cosf simulator::fast_cosine
+#define __tanf simulator::fast_tangent
 #define __tanhf tanhf
-#define __sincosf sincosf
+#define __sincosf simulator::fast_sine_and_cosine
 
 // It multiplies by the reciprocal of b, which is 0 where that is too small for a normal float.
 inline float __fdividef(float a, float b) {

@@ -2,6 +2,7 @@
 // by lane k / num_elements. A card shares them out differently, and promises no particular way.
 #pragma once
 
+#include "cuda_bf16.h"
 #include "cuda_fp16.h"
 #include "sync_functions.h"
 

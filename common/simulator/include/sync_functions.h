@@ -99,12 +99,15 @@ SIMULATOR_INLINE unsigned __match_all_sync(unsigned mask, T value, int* all_equa
 }
 
 // A warp splits into groups of `width`, and a lane whose source is out of reach keeps its value.
-#define SIMULATOR_SHUFFLE(name, source)                                                      \
-  template <class T>                                                                         \
-  SIMULATOR_INLINE T __##name##_sync(unsigned mask, T value, int by, int width = warpSize) { \
-    const int me = simulator::my_lane();                                                     \
-    [[maybe_unused]] const int first = me & -width, last = me | (width - 1);                 \
-    return simulator::shuffle(simulator::Meeting::name, mask, value, source);                \
+// The hardware reads five bits of `by`. A char or a short is moved as an int.
+#define SIMULATOR_SHUFFLE(name, source)                                                         \
+  template <class T>                                                                            \
+  SIMULATOR_INLINE auto __##name##_sync(unsigned mask, T value, int by, int width = warpSize) { \
+    using Moved = std::conditional_t<std::is_integral_v<T> && sizeof(T) < 4, int, T>;           \
+    by &= warpSize - 1;                                                                         \
+    const int me = simulator::my_lane();                                                        \
+    [[maybe_unused]] const int first = me & -width, last = me | (width - 1);                    \
+    return simulator::shuffle<Moved>(simulator::Meeting::name, mask, value, source);            \
   }
 SIMULATOR_SHUFFLE(shfl, first + (by & (width - 1)))
 SIMULATOR_SHUFFLE(shfl_up, me - by >= first ? me - by : me)

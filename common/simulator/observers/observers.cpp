@@ -86,6 +86,11 @@ void events::copy_began(const Operation& copy, const Unordered& unordered) {
   races::copy_began(copy, unordered);
 }
 
+void events::library_read(const Operation& call, const char* argument, const std::byte* start,
+                          size_t bytes) {
+  unwritten::library_read(call, argument, start, bytes);
+}
+
 void events::copied(std::byte* to, const std::byte* from, size_t bytes) {
   unwritten::copied(to, from, bytes);
 }

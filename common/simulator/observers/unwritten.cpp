@@ -167,6 +167,21 @@ void copied(std::byte* to, const std::byte* from, size_t bytes) {
   watch_host_memory(to, bytes);
 }
 
+void library_read(const Operation& call, const char* argument, const std::byte* start,
+                  size_t bytes) {
+  const Region& region = *find_region(start);
+  const size_t first = region.offset_of(start);
+  if (written(region).all(first, bytes) || was_reported(call.code)) return;
+  for (size_t offset = first; offset < first + bytes; ++offset) {
+    if (!is_unwritten(region, offset, 1, true)) continue;
+    return report({"unwritten",
+                   text(call.name, " reads ", argument, " in ", region.title(),
+                        " that nothing has written, at offset ", offset),
+                   {{"", call.code}},
+                   "fill it first. A result is read too, unless beta is 0."});
+  }
+}
+
 void host_access(Region* region, const volatile void* address, size_t bytes, Use use, Code code) {
   if (!is_read(use)) {
     if (region != nullptr) written(*region).mark(region->offset_of(address), bytes, false);

@@ -12,6 +12,8 @@ void region_freed(const Region& region);
 void poisoned(const Region& region, size_t offset, size_t bytes);
 void written_unseen(const Region& region);
 void copied(std::byte* to, const std::byte* from, size_t bytes);
+void library_read(const Operation& call, const char* argument, const std::byte* start,
+                  size_t bytes);
 void host_access(Region* region, const volatile void* address, size_t bytes, Use use, Code code);
 
 void atomic_began(Atomic kind);

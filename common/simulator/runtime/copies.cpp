@@ -23,7 +23,8 @@ struct Call {
 enum class Side { host, device, either, symbol };
 
 Span span_of(const void* start, size_t width, bool writes, size_t rows = 1, size_t pitch = 0) {
-  return {static_cast<const std::byte*>(start), width, writes, rows, pitch ? pitch : width};
+  return {static_cast<const std::byte*>(start), width, writes, rows,
+          rows == 1 && pitch == 0 ? width : pitch};
 }
 
 // Why the span cannot be on that side, or nothing.
@@ -101,7 +102,7 @@ cudaError_t copy(const Call& call, const Span& to, Side to_side, const Span& fro
 }
 
 cudaError_t copy(const Call& call, const Span& to, const Span& from, cudaMemcpyKind kind) {
-  if (unsigned(kind) > cudaMemcpyDefault) {
+  if (to.width > 0 && unsigned(kind) > cudaMemcpyDefault) {
     return call.no("its direction is no cudaMemcpyKind. Are the arguments in order?",
                    cudaErrorInvalidMemcpyDirection);
   }

@@ -60,6 +60,10 @@ void written_unseen(Region& region);                         // anywhere, by who
 void copy_began(const Operation& copy, const Unordered& unordered);
 void copied(std::byte* to, const std::byte* from, size_t bytes);  // `from` is null for a fill
 
+// By cuBLAS, within one region. `argument` is its name for the memory.
+void library_read(const Operation& call, const char* argument, const std::byte* start,
+                  size_t bytes);
+
 // To a region, or to watched memory of the host's own, for which `region` is null.
 void host_access(Region* region, const volatile void* address, size_t bytes, Use use, Code code);
 

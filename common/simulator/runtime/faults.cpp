@@ -150,6 +150,7 @@ std::string take_faults() {
   faults().made.clear();
   faults().places.clear();
   faults().any = false;
+  if (faults().last_error == faults().sticky_error) faults().last_error = cudaSuccess;
   faults().kernel_error = faults().sticky_error = cudaSuccess;
   return std::exchange(faults().kept, "");
 }
@@ -178,6 +179,10 @@ cudaError_t refuse_null_result(Code caller) {
                 "the pointer for this call's result is null. Is an & missing?");
 }
 
+cudaError_t refuse_flags(Code caller) {
+  return refuse(cudaErrorInvalidValue, caller, "this call has no such flags");
+}
+
 std::string explain_last_error() {
   return faults().last_refusal.messages.empty() ? "" : worded(faults().last_refusal);
 }
@@ -186,13 +191,16 @@ void set_kernel_error(cudaError_t error) { faults().kernel_error = error; }
 
 cudaError_t take_kernel_error() {
   const cudaError_t error = std::exchange(faults().kernel_error, cudaSuccess);
-  if (error != cudaSuccess) faults().last_error = error;
   // A lower code is of a launch that a card would have refused, which does no lasting harm.
   if (error >= cudaErrorIllegalAddress) faults().sticky_error = or_sticky(error);
+  if (or_sticky(error) != cudaSuccess) faults().last_error = or_sticky(error);
   return or_sticky(error);
 }
 
-cudaError_t sticky_error() { return faults().sticky_error; }
+cudaError_t sticky_error() {
+  if (faults().sticky_error != cudaSuccess) faults().last_error = faults().sticky_error;
+  return faults().sticky_error;
+}
 
 void in_every_order(const std::function<void()>& run_and_judge) {
   struct Restore {
@@ -234,13 +242,13 @@ cudaError_t cudaPeekAtLastError() {
   // Only the latest error is fetched: those that it replaced stay unheeded.
   Faults& all = faults();
   if (std::exchange(all.latest_unheeded, false)) all.unheeded.pop_back();
-  return or_sticky(all.last_error);
+  return all.last_error;
 }
 
 cudaError_t cudaGetLastError() {
   const auto guard = lock_device();
   cudaPeekAtLastError();
-  return or_sticky(std::exchange(faults().last_error, cudaSuccess));
+  return std::exchange(faults().last_error, cudaSuccess);
 }
 
 #define WORDS_OF(name, number, words) \

@@ -36,8 +36,9 @@ void throw_if_faulty();
 // Makes a CUDA call fail. It becomes a fault if the program ends without having asked for it.
 cudaError_t refuse(cudaError_t error, Code caller, const std::string& why);
 
-// The same, for a call that has nowhere to put its result.
+// The same, for a call that has nowhere to put its result, or flags that it does not know.
 cudaError_t refuse_null_result(Code caller);
+cudaError_t refuse_flags(Code caller);
 
 // A kernel was stopped. The next call that waits for the device returns this, and from then on it
 // is the sticky_error().

@@ -106,7 +106,8 @@ void __ubsan_handle_out_of_bounds(const IndexCheck* check, int64_t index) {
 void __ubsan_handle_type_mismatch_v1(void* /*details*/, void* /*address*/) {
   if (running == nullptr) return;
   stop_kernel(SIMULATOR_CALLER, "uses an address that is misaligned for its type",
-              "a value of 4, 8 or 16 bytes must start at a multiple of its size.");
+              "a value of 4, 8 or 16 bytes must start at a multiple of its size.",
+              cudaErrorMisalignedAddress);
 }
 
 void __ubsan_handle_divrem_overflow(void* /*details*/, void* /*a*/, void* /*b*/) {

@@ -21,8 +21,10 @@ ListedKernel* find_kernel(Test is_wanted) {
   return nullptr;
 }
 
-cudaError_t refuse_address(Code caller) {
-  return refuse(cudaErrorInvalidDeviceFunction, caller, "this is not a __global__ function");
+cudaError_t refuse_address(const void* address, Code caller) {
+  return refuse(
+      address == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle, caller,
+      "this is not a __global__ function");
 }
 
 std::string misfit_of(const ListedKernel& listed, const Shape& shape) {
@@ -48,7 +50,7 @@ cudaError_t launch_by_address(const void* address, const Shape& shape, void** ar
                               Code caller) {
   const auto guard = lock_device();
   const ListedKernel* listed = kernel_at(address);
-  if (listed == nullptr) return refuse_address(caller);
+  if (listed == nullptr) return refuse_address(address, caller);
   const Kernel& kernel = *listed->kernel;
   if (arguments == nullptr && kernel.parameters > 0)
     return refuse(cudaErrorInvalidValue, caller, "the list of the kernel's arguments is null");
@@ -101,7 +103,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   const auto guard = lock_device();
   ListedKernel* listed = kernel_at(kernel);
-  if (listed == nullptr) return refuse_address(SIMULATOR_CALLER);
+  if (listed == nullptr) return refuse_address(kernel, SIMULATOR_CALLER);
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return sticky_error();
   const size_t most = properties().sharedMemPerBlockOptin;
   if (value < 0 || value + listed->static_shared_bytes > most) {
@@ -116,7 +118,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
   const auto guard = lock_device();
   if (attributes == nullptr) return refuse_null_result(SIMULATOR_CALLER);
   const ListedKernel* listed = kernel_at(kernel);
-  if (listed == nullptr) return refuse_address(SIMULATOR_CALLER);
+  if (listed == nullptr) return refuse_address(kernel, SIMULATOR_CALLER);
   *attributes = {};
   attributes->maxThreadsPerBlock = listed->kernel->most_threads;
   attributes->sharedSizeBytes = listed->static_shared_bytes;
@@ -129,10 +131,11 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
   const auto guard = lock_device();
   if (blocks == nullptr) return refuse_null_result(SIMULATOR_CALLER);
   const ListedKernel* listed = kernel_at(kernel);
-  if (listed == nullptr) return refuse_address(SIMULATOR_CALLER);
+  if (listed == nullptr) return refuse_address(kernel, SIMULATOR_CALLER);
   if (threads < 1) return refuse(cudaErrorInvalidValue, SIMULATOR_CALLER, "a block needs a thread");
   *blocks = 0;
-  if (misfit_of(*listed, Shape(1, threads, shared_bytes)).empty()) {
+  if (threads <= cudaDeviceProp().maxThreadsPerBlock &&
+      shared_bytes <= listed->most_dynamic_bytes()) {
     *blocks = blocks_per_multiprocessor(properties(), threads,
                                         shared_bytes + listed->static_shared_bytes);
   }

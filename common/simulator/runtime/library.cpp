@@ -82,7 +82,7 @@ size_t simulator_fread(void* to, size_t size, size_t count, FILE* file) {
 }
 
 int simulator_printf(const char* format, ...) {
-  if (running != nullptr) check_format(format, SIMULATOR_CALLER);
+  const int values = running != nullptr ? check_format(format, SIMULATOR_CALLER) : 0;
   va_list arguments;
   va_start(arguments, format);
   char* line = nullptr;
@@ -93,7 +93,7 @@ int simulator_printf(const char* format, ...) {
   running->printed.add(my_lane(), std::string(line, length));
   if (observed != nullptr) events::printed(*observed);
   std::free(line);
-  return length;
+  return values;
 }
 
 void simulator_assert_fail(const char* claim, const char* file, unsigned line,

@@ -14,7 +14,33 @@
 namespace simulator {
 namespace {
 
+constexpr unsigned all_pinning_flags = 0xf;
 constinit bool has_managed_memory = false;
+
+// What each variable held at the start, for a reset. Zeros at the end are left out.
+std::map<const Region*, std::string>& first_values() {
+  static auto& all = lasting<std::map<const Region*, std::string>>();
+  return all;
+}
+
+void keep_first_value(const Region& variable) {
+  const std::string_view value(reinterpret_cast<const char*>(variable.start), variable.bytes);
+  first_values()[&variable] = value.substr(0, value.find_last_not_of('\0') + 1);
+}
+
+void restore_first_values() {
+  for (auto [variable, value] : first_values()) {
+    value.resize(variable->bytes);
+    if (std::memcmp(variable->start, value.data(), value.size()) !=
+        0)  // a const one may be read-only
+      std::memcpy(variable->start, value.data(), value.size());
+  }
+}
+
+cudaError_t refuse_symbol(Code caller) {
+  return refuse(cudaErrorInvalidSymbol, caller,
+                "this is not a __device__ or __constant__ variable");
+}
 
 cudaError_t allocate(Space space, void** memory, size_t bytes, Code caller,
                      const std::string& name = "") {
@@ -140,6 +166,7 @@ bool declare(const volatile void* address, size_t bytes, const char* name, Varia
   if (running != nullptr) take_turn(*running);  // it is a static variable of a device function
   if (variable_at(address) != nullptr) return true;
   add_variable(address, bytes, spaces[int(kind)], name, 0);
+  keep_first_value(*variable_at(address));
   if (kind == Variable::constant) count_constant(file, name, bytes, SIMULATOR_CALLER);
   return true;
 }
@@ -169,11 +196,18 @@ void pass_pointer(const volatile void* argument) {
 
 cudaError_t find_symbol(void** address, const volatile void* symbol) {
   Region* variable = variable_at(symbol);
-  if (variable == nullptr)
-    return refuse(cudaErrorInvalidSymbol, SIMULATOR_CALLER,
-                  "this is not a __device__ or __constant__ variable");
+  if (variable == nullptr) return refuse_symbol(SIMULATOR_CALLER);
+  if (address == nullptr) return refuse_null_result(SIMULATOR_CALLER);
   variable->address_given = true;
   *address = variable->start;
+  return sticky_error();
+}
+
+cudaError_t measure_symbol(size_t* bytes, const volatile void* symbol) {
+  const Region* variable = variable_at(symbol);
+  if (variable == nullptr) return refuse_symbol(SIMULATOR_CALLER);
+  if (bytes == nullptr) return refuse_null_result(SIMULATOR_CALLER);
+  *bytes = variable->bytes;
   return sticky_error();
 }
 
@@ -187,18 +221,25 @@ cudaError_t cudaMalloc(void** memory, size_t bytes) {
 cudaError_t cudaMallocAsync(void** memory, size_t bytes, cudaStream_t /*stream*/) {
   return allocate(Space::global, memory, bytes, SIMULATOR_CALLER);
 }
-cudaError_t cudaMallocManaged(void** memory, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaMallocManaged(void** memory, size_t bytes, unsigned flags) {
+  if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+    return refuse_flags(SIMULATOR_CALLER);
   return allocate(Space::managed, memory, bytes, SIMULATOR_CALLER);
 }
-cudaError_t cudaMallocHost(void** memory, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaMallocHost(void** memory, size_t bytes, unsigned flags) {
+  if (flags > all_pinning_flags) return refuse_flags(SIMULATOR_CALLER);
   return allocate(Space::pinned, memory, bytes, SIMULATOR_CALLER);
 }
-cudaError_t cudaHostAlloc(void** memory, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostAlloc(void** memory, size_t bytes, unsigned flags) {
+  if (flags > all_pinning_flags) return refuse_flags(SIMULATOR_CALLER);
   return allocate(Space::pinned, memory, bytes, SIMULATOR_CALLER);
 }
 cudaError_t cudaMallocPitch(void** memory, size_t* pitch, size_t width, size_t height) {
   if (pitch == nullptr) return refuse_null_result(SIMULATOR_CALLER);
   *pitch = (width + 511) / 512 * 512;
+  if (height != 0 && *pitch > SIZE_MAX / height)
+    return refuse(cudaErrorInvalidValue, SIMULATOR_CALLER,
+                  "the width or the height is negative, or far too large");
   return allocate(Space::global, memory, *pitch * height, SIMULATOR_CALLER);
 }
 
@@ -212,14 +253,19 @@ cudaError_t cudaDeviceReset() {
   const auto guard = lock_device();
   cudaDeviceSynchronize();
   for (Region* region : allocations()) free_region(*region);
+  restore_first_values();
+  reset_limits();
   return cudaSuccess;
 }
 
-cudaError_t cudaHostRegister(void* memory, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostRegister(void* memory, size_t bytes, unsigned flags) {
   const auto guard = lock_device();
-  if (memory == nullptr || bytes == 0 || find_region(memory) != nullptr) {
-    return refuse(cudaErrorInvalidValue, SIMULATOR_CALLER,
-                  "only ordinary host memory can be registered, and only once");
+  if (flags > all_pinning_flags) return refuse_flags(SIMULATOR_CALLER);
+  const Region* region = find_region(memory);
+  if (memory == nullptr || bytes == 0 || region != nullptr) {
+    const bool again = region != nullptr && region->is_variable && region->space == Space::pinned;
+    return refuse(again ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
+                  SIMULATOR_CALLER, "only ordinary host memory can be registered, and only once");
   }
   add_variable(memory, bytes, Space::pinned, "", SIMULATOR_CALLER);
   return sticky_error();
@@ -229,15 +275,18 @@ cudaError_t cudaHostUnregister(void* memory) {
   const auto guard = lock_device();
   Region* region = variable_at(memory);
   if (region == nullptr || region->space != Space::pinned) {
-    return refuse(cudaErrorInvalidValue, SIMULATOR_CALLER, "this memory is not registered");
+    return refuse(memory == nullptr ? cudaErrorInvalidValue : cudaErrorHostMemoryNotRegistered,
+                  SIMULATOR_CALLER, "this memory is not registered");
   }
   wait_for_device();
   remove_variable(*region);
   return sticky_error();
 }
 
-cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags) {
   if (on_device == nullptr) return refuse_null_result(SIMULATOR_CALLER);
+  *on_device = nullptr;
+  if (flags != 0) return refuse_flags(SIMULATOR_CALLER);
   const Region* region = find_region(on_host);
   if (region == nullptr || !region->open_to_host()) {
     return refuse(cudaErrorInvalidValue, SIMULATOR_CALLER,
@@ -248,8 +297,8 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
-  *total = properties().totalGlobalMem;
-  *free = *total - allocated_bytes();
+  if (total != nullptr) *total = properties().totalGlobalMem;
+  if (free != nullptr) *free = properties().totalGlobalMem - allocated_bytes();
   return sticky_error();
 }
 

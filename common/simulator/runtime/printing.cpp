@@ -44,24 +44,29 @@ void Printed::end_launch(std::span<Block* const> blocks) {
 }
 
 // CUDA has the sizes h, l and ll, and these types.
-void check_format(const char* format, Code caller) {
+int check_format(const char* format, Code caller) {
+  int values = 0;
   constexpr std::string_view types = "%cdiouxXpeEfgGaAs";
   for (const char* start = std::strchr(format, '%'); start != nullptr;) {
     const char* size = start + 1 + std::strspn(start + 1, "#+- 0123456789.*");
     const char* type = size + std::strspn(size, "hlLjzt");
-    if (*type == '\0') return;
+    if (*type == '\0') break;
+    values += int(*type != '%') + int(std::count(start, size, '*'));
     const std::string_view letters(size, type);
     const bool has_size = letters.empty() || letters == "h" || letters == "l" || letters == "ll";
-    if ((!has_size || types.find(*type) == types.npos) && !was_reported(caller)) {
+    const bool has_precision = std::string_view(start, size).find(".*") == std::string_view::npos;
+    if ((!has_size || !has_precision || types.find(*type) == types.npos) && !was_reported(caller)) {
       report({"format",
               text("a GPU's printf does not have ", std::string(start, type + 1),
                    ", and may garble the values from there on"),
               {{"", caller}},
-              "use a type of cdiouxXpeEfgGaAs, with no size but h, l or ll. For a size_t, write"
+              "use a type of cdiouxXpeEfgGaAs, with no size but h, l or ll, and no .* in it. For a "
+              "size_t, write"
               " %llu and cast it to unsigned long long."});
     }
     start = std::strchr(type + 1, '%');
   }
+  return values;
 }
 
 void flush_printing() {

@@ -37,8 +37,9 @@ class Printed {
   std::vector<std::pair<uint64_t, std::string>> by_turn_;
 };
 
-// Reports a conversion that a GPU's printf does not have.
-void check_format(const char* format, Code caller);
+// Reports a conversion that a GPU's printf does not have. Returns how many values the format takes,
+// which is what that printf returns.
+int check_format(const char* format, Code caller);
 
 void flush_printing();
 void flush_printing_at_exit();

@@ -149,9 +149,26 @@ cudaError_t with(Code caller, cudaStream_t stream, std::initializer_list<cudaEve
   }
 }
 
+// The function comes after the stream's work. The thread that queued it does not.
+void call_in_stream(cudaStream_t stream, const std::function<void()>& function) {
+  Device& all = device();
+  const Moment before = all.host;
+  all.host.join(catch_up(stream));
+  all.with_host.reset();
+  flush_printing();
+  function();
+  all.host = before;
+  all.with_host.reset();
+}
+
+cudaError_t refuse_null_function(Code caller) {
+  return refuse(cudaErrorInvalidValue, caller, "the function is a null pointer");
+}
+
 cudaError_t create_stream(cudaStream_t* stream, unsigned flags, Code caller) {
   const auto guard = lock_device();
   if (stream == nullptr) return refuse_null_result(caller);
+  if (flags > cudaStreamNonBlocking) return refuse_flags(caller);
   auto& streams = device().streams;
   auto spare =
       std::ranges::find_if(streams, [](auto& s) { return s.destroyed && s.pending.empty(); });
@@ -166,6 +183,7 @@ cudaError_t create_stream(cudaStream_t* stream, unsigned flags, Code caller) {
 cudaError_t create_event(cudaEvent_t* event, unsigned flags, Code caller) {
   const auto guard = lock_device();
   if (event == nullptr) return refuse_null_result(caller);
+  if (flags > (cudaEventBlockingSync | cudaEventDisableTiming)) return refuse_flags(caller);
   *event = new CUevent_st{.timed = (flags & cudaEventDisableTiming) == 0};
   device().events.insert(*event);
   return sticky_error();
@@ -256,8 +274,11 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return with(SIMULATOR_CALLER, stream, {},
-              [&] { stream_of(stream).destroyed = stream != nullptr; });
+  if (stream == nullptr) {
+    return refuse(cudaErrorInvalidResourceHandle, SIMULATOR_CALLER,
+                  "the default stream cannot be destroyed");
+  }
+  return with(SIMULATOR_CALLER, stream, {}, [&] { stream->destroyed = true; });
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return with(SIMULATOR_CALLER, stream, {}, [&] {
@@ -269,22 +290,22 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return with(SIMULATOR_CALLER, stream, {},
               [&] { return query(catch_up(stream), stream_of(stream).queries); });
 }
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  if (flags > 1) return refuse_flags(SIMULATOR_CALLER);
   return with(SIMULATOR_CALLER, stream, {event}, [&] { catch_up(stream).join(event->at); });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return with(SIMULATOR_CALLER, stream, {}, [&] {
-    wait_for_stream(stream);
-    function(data);
-  });
+  if (function == nullptr) return refuse_null_function(SIMULATOR_CALLER);
+  return with(SIMULATOR_CALLER, stream, {},
+              [&] { call_in_stream(stream, [&] { function(data); }); });
 }
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data,
-                                  unsigned /*flags*/) {
-  return with(SIMULATOR_CALLER, stream, {}, [&] {
-    wait_for_stream(stream);
-    function(stream, cudaSuccess, data);
-  });
+                                  unsigned flags) {
+  if (function == nullptr) return refuse_null_function(SIMULATOR_CALLER);
+  if (flags != 0) return refuse_flags(SIMULATOR_CALLER);
+  return with(SIMULATOR_CALLER, stream, {},
+              [&] { call_in_stream(stream, [&] { function(stream, cudaSuccess, data); }); });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {

@@ -12,7 +12,7 @@ PARTS = {
     "memory that processes share": r"cudaIpc\w+",
     "graphs": r"cudaGraph\w*|cudaStream\w*Captur\w+",
     "memory pools": r"cuda\w*MemPool\w*",
-    "surfaces": r"surf(\dD|Cubemap)\w+|cuda\w*Surface\w*",
+    "mipmaps": r"cuda\w*Mipmap\w*|tex\w+(Lod|Grad)",
     "cuComplex.h": r"(make_)?cu(Float|Double)?Complex\w*|cuC(add|sub|mul|div|real|imag|abs)f?",
     "the driver API": r"cu[A-Z]\w+|CU[a-z]\w+|CU_\w+|CUDA_(SUCCESS|ERROR_\w+)",
     "libcu++'s barriers, pipelines and atomics": r"cuda|cuda::\w+|__(pipeline|mbarrier)_\w+"
@@ -31,7 +31,7 @@ PARTS = {
 }
 # Of these, the simulator has some.
 OTHER_NAMES = re.compile(
-    r"cuda[A-Z]\w+|curand\w+|cublas\w+|CU(BLAS|RAND)_\w+|thrust::cuda|texture|tex[\dC]\w+"
+    r"cuda[A-Z]\w+|curand\w+|cublas\w+|CU(BLAS|RAND)_\w+|thrust::cuda|texture|(tex|surf)[\dC]\w+"
     r"|__[a-z]\w+|make_cuda\w+|cyl_bessel_i[01]f?"
 )
 UNDECLARED = re.compile(

@@ -21,6 +21,7 @@ ALLOWED = {
     "common/editor": [],
     "common/simulator/include": [],
     "common/simulator/runtime": ["common/simulator/include", "common/simulator/simulator.h"],
+    "common/simulator/libraries": ["common/simulator/include", "common/simulator/runtime"],
     "common/simulator/simcc": [],
     "common/simulator": [],
     "common/include": ["common/tables"],

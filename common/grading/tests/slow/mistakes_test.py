@@ -180,7 +180,7 @@ class Mistakes(Test):
         grade = self.grade(LAB4, SCAN, table + " cpu=only_positive cpu-scan=last_uncounted")
         self.loses(grade, "Scan cpu", EVERY_GROUP, "an inclusive scan")
         self.loses(grade, "Scan gpu-naive", "boundaries values large clean", "a lost carry")
-        self.loses(grade, "Scan gpu-global", EVERYTHING, "invalid configuration")
+        self.loses(grade, "Scan gpu-global", EVERYTHING, "invalid argument")
         self.loses(grade, "Compact cpu", "values large", "negative values are dropped")
         self.loses(grade, "Compact cpu-scan", EVERY_GROUP, "a dropped tail")
         self.assertRegex(
