@@ -154,7 +154,9 @@ def read_command(words: list[str]) -> Command:
         elif name == "Xlinker":
             command.linking.append(f"-Wl,{value}")
         elif name == "Xcompiler":
-            command.compiling += host_options(value)
+            for word in host_options(value):
+                # CMake reads the output of -v, and would take simcc's own links for the program's.
+                (command.preprocessing if word == "-v" else command.compiling).append(word)
         elif name.startswith("Wl,"):
             command.linking.append(value)
         elif name in ("ptx", "cubin", "fatbin", "optix-ir"):

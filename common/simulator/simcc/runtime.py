@@ -73,6 +73,11 @@ def fingerprint(words: Iterable[str], files: Iterable[Path] = ()) -> str:
     return digest.hexdigest()[:16]
 
 
+def identity(gxx: list[str]) -> str:
+    """This path has its machine and version, and is the same whether it is called g++ or c++."""
+    return run([*gxx, "-print-libgcc-file-name"])
+
+
 def headers() -> list[Path]:
     return sorted(HOME.rglob("*.h"))
 
@@ -103,7 +108,7 @@ def build(gxx: list[str], target: Path, parts: Path) -> None:
     # fiber.cpp jumps from stack to stack, so the processor must not guard them.
     is_x86 = run([*gxx, "-dumpmachine"]).startswith("x86_64")
     flags = [*FLAGS, "-fcf-protection=none"] if is_x86 else FLAGS
-    common = fingerprint([run([*gxx, "--version"]), *gxx, *flags], headers())
+    common = fingerprint([identity(gxx), *gxx, *flags], headers())
 
     def object_of(unit: Unit, sources: list[Path]) -> Path:
         made = parts / f"{unit.name}-{fingerprint([common, unit.flags], sources)}.o"
@@ -127,7 +132,7 @@ def folder_for(gxx: list[str]) -> Path:
     """Each version of the simulator has its own, so a program keeps the library that it linked."""
     sources = [source for some in sources_by_unit().values() for source in some]
     files = [PREBUILT] if PREBUILT.exists() else [Path(__file__), *headers(), *sources]
-    return cache() / f"runtime-{fingerprint([run([*gxx, '--version'])], files)}"
+    return cache() / f"runtime-{fingerprint([identity(gxx)], files)}"
 
 
 def runtime_object(gxx: list[str]) -> Path:

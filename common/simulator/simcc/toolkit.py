@@ -8,7 +8,23 @@ from pathlib import Path
 
 from .arguments import CUDA_LIBRARIES
 from .gxx import ABSENT, HOME, cuda_version, thrust_folder
-from .runtime import cache, fingerprint, headers, locked, shared_runtime
+from .missing import lacking
+from .runtime import cache, fingerprint, headers, identity, locked, shared_runtime
+
+# simcc cannot read the errors of a g++ that it has not started. So each header has the names with
+# which a use of it begins, as macros that say what is missing.
+FIRST_NAMES = {
+    "cuda.h": "cuInit CUresult CUdevice CUcontext CUmodule CUdeviceptr",
+    "cuda_runtime.h": "cudaGraphicsMapResources cudaDeviceEnablePeerAccess cudaMemcpyPeer"
+    " cudaMemcpyPeerAsync cudaGraph_t cudaIpcMemHandle_t",
+    "cuda_gl_interop.h": "cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage",
+    "cudnn.h": "cudnnHandle_t",
+    "cufft.h": "cufftHandle",
+    "cusolverDn.h": "cusolverDnHandle_t",
+    "cusparse.h": "cusparseHandle_t",
+    "nccl.h": "ncclComm_t",
+    "nvrtc.h": "nvrtcProgram",
+}
 
 
 def version_text() -> str:
@@ -53,6 +69,11 @@ def lay_out_headers(include: Path) -> None:
         name, stand_in = line.split()
         if not (HOME / "include" / name).exists():
             write(include / name, (ABSENT / stand_in).read_text())
+    for including, names in FIRST_NAMES.items():
+        with open(include / including, "a") as file:
+            for name in names.split():
+                sentence = lacking(name).partition(". ")[0]
+                file.write(f'#define {name} _Pragma("GCC error \\"{sentence}\\"") {name}\n')
 
 
 def lay_out(top: Path, runtime: Path) -> None:
@@ -65,13 +86,14 @@ def lay_out(top: Path, runtime: Path) -> None:
     # is asked for, since a program and its libraries must have one device between them.
     for name in CUDA_LIBRARIES:
         for file in (f"lib{name}.so", f"lib{name}.a", f"lib{name}_static.a"):
-            write(top / "lib64" / file, f'INPUT("{runtime}")\n')
+            write(top / "lib" / file, f'INPUT("{runtime}")\n')
+    (top / "lib64").symlink_to("lib")
 
 
 def toolkit_folder(gxx: list[str]) -> Path:
     """It stays in its place when simcc is upgraded, since CMake remembers it. By its last name, a
     report tells its headers from the user's."""
-    return cache() / f"toolkit-{fingerprint([str(HOME), gxx[-1]])}" / "simulator"
+    return cache() / f"toolkit-{fingerprint([str(HOME), identity(gxx)])}" / "simulator"
 
 
 def toolkit(gxx: list[str]) -> Path:

@@ -28,6 +28,7 @@ set_target_properties(squares PROPERTIES
 add_library(total SHARED total.cu)
 add_executable(app main.cpp memory.c)
 target_link_libraries(app squares total CUDA::cudart CUDA::cublas CUDA::curand)
+add_executable(mixed mixed.cpp total.cu)
 
 find_package(CUDA REQUIRED)
 set(CUDA_NVCC_FLAGS -no-plain-copy)
@@ -76,6 +77,8 @@ int main(int argc, char**) {
   return cudaFree(values);
 }
 """,
+    "mixed.cpp": "int total(const int*, bool);\nint main() { return total(nullptr, true); }\n",
+    "driver.cpp": "#include <cuda.h>\nint main() { return cuInit(0); }\n",
     "old.cu": """\
 __global__ void greet() { printf("thread %d", threadIdx.x); }
 int main() { greet<<<1, 1>>>(); return cudaDeviceSynchronize(); }
@@ -130,6 +133,12 @@ class Package(unittest.TestCase):
         self.assertIn(f"```\n{done.stderr}```", (SPECIMENS.parent / "README.md").read_text())
         self.assertEqual(done.returncode, 1)
 
+    def test_cmake_takes_all_from_the_one_toolkit(self):
+        found = (self.top / "build/CMakeCache.txt").read_text()
+        for name in ("CUDART", "cudart_LIBRARY", "cudart_static_LIBRARY", "cublas_LIBRARY"):
+            self.assertIn(f"CUDA_{name}:FILEPATH={self.toolkit}/", found)
+        self.assertEqual(len(list((self.top / "cache/simcc").iterdir())), 2)  # and one runtime
+
     def test_no_nvcc_is_shadowed(self):
         self.assertEqual(list(self.top.glob("python/**/nvcc")), [])
 
@@ -148,6 +157,16 @@ class Package(unittest.TestCase):
         done = self.succeeds("build/app", SIM_PROFILE="-")
         for file in ("squares.cu", "total.cu"):
             self.assertIn(file, done.stdout + done.stderr)
+
+    def test_gxx_links_the_runtime_unasked(self):
+        done = run("build/mixed", folder=self.top)
+        self.assertRegex(done.stderr, r"^total\.cu:4: kernel add_up, .*null pointer")
+
+    def test_gxx_names_what_is_left_out(self):
+        done = run("g++", "-c", "driver.cpp", folder=self.top, CPATH=f"{self.toolkit}/include")
+        self.assertRegex(
+            done.stderr, r"driver\.cpp:2:\d+: error: the simulator does not have the driver"
+        )
 
     def test_the_old_find_module(self):
         self.assertEqual(self.succeeds("build/old").stdout, "thread 0")
