@@ -54,11 +54,13 @@ struct Call {
 
 // A vector or a matrix as a call gives it, or a batch of them.
 struct Array {
+  Array(const void* start, cudaDataType type, int step, long long stride = 0, bool is_list = false)
+      : start(start), type(type), step(step), stride(stride), is_list(is_list) {}
   const void* start;
   cudaDataType type;
-  int step;              // the increment, or the leading dimension
-  long long stride = 0;  // from one of a batch to the next
-  bool is_list = false;  // `start` is an array of pointers, one for each of a batch
+  int step;          // the increment, or the leading dimension
+  long long stride;  // from one of a batch to the next
+  bool is_list;      // `start` is an array of pointers, one for each of a batch
 };
 
 // The precision of a product. GemmEx also takes the type of an element for it.

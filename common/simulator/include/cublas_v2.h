@@ -5,6 +5,8 @@
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
 
+#define CUBLAS_API_H_  // programs test for this
+
 cublasStatus_t cublasCreate(cublasHandle_t* handle);
 cublasStatus_t cublasDestroy(cublasHandle_t handle);
 cublasStatus_t cublasGetVersion(cublasHandle_t handle, int* version);

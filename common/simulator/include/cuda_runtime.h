@@ -267,5 +267,6 @@ SIMULATOR_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol
 
 #include "array_functions.h"
 #include "kernel_calls.h"
+#include "memory_pools.h"
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "cuda_runtime.h"
 
+#define CURAND_H_  // programs test for this
 #define CURAND_VERSION 10300
 
 enum curandStatus {

@@ -121,6 +121,7 @@ enum cudaSharedCarveout { cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveo
   X(ConcurrentKernels, concurrentKernels) X(Integrated, integrated)                              \
   X(CanMapHostMemory, canMapHostMemory) X(UnifiedAddressing, unifiedAddressing)                  \
   X(ManagedMemory, managedMemory) X(ConcurrentManagedAccess, concurrentManagedAccess)            \
+  X(MemoryPoolsSupported, memoryPoolsSupported)                                                  \
   X(PageableMemoryAccess, pageableMemoryAccess) X(CooperativeLaunch, cooperativeLaunch)
 #define SIMULATOR_ATTRIBUTE(name, field) cudaDevAttr##name,
 enum cudaDeviceAttr : int { SIMULATOR_ATTRIBUTES(SIMULATOR_ATTRIBUTE) };
@@ -144,7 +145,7 @@ struct cudaDeviceProp {
       pageableMemoryAccess = 0, cooperativeLaunch = 1, tccDriver = 0, isMultiGpuBoard = 0,
       pciBusID = 0, pciDeviceID = 0, pciDomainID = 0, streamPrioritiesSupported = 1,
       computePreemptionSupported = 1, cooperativeMultiDeviceLaunch = 0, globalL1CacheSupported = 1,
-      localL1CacheSupported = 1;
+      localL1CacheSupported = 1, memoryPoolsSupported = 1;
   int maxTexture1D = 131072, maxTexture2D[2] = {131072, 65536},
       maxTexture3D[3] = {16384, 16384, 16384}, maxTexture1DLayered[2] = {32768, 2048},
       maxTexture2DLayered[3] = {32768, 32768, 2048};

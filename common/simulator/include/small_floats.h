@@ -10,6 +10,10 @@
 
 namespace simulator {
 
+// In C++11, since a project's .cpp files may include this.
+template <bool holds>
+using If = typename std::enable_if<holds, int>::type;
+
 // The other bits are the sign and the exponent.
 struct SmallFormat {
   int fraction_bits;
@@ -33,11 +37,11 @@ __attribute__((const)) float small_float_value(SmallFormat format, unsigned shor
   struct One {                                                                                     \
     One() = default;                                                                               \
     constexpr One(One##_raw raw) : bits(raw.x) {}                                                  \
-    template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>                         \
+    template <class T, simulator::If<std::is_arithmetic<T>::value> = 0>                            \
     SIMULATOR_INLINE One(T value) : bits(simulator::small_float_bits(format, double(value))) {}    \
     SIMULATOR_INLINE operator float() const { return simulator::small_float_value(format, bits); } \
     SIMULATOR_INLINE explicit operator One##_raw() const { return {bits}; }                        \
-    template <class T, std::enable_if_t<std::is_integral_v<T> && (sizeof(T) > 1), int> = 0>        \
+    template <class T, simulator::If<std::is_integral<T>::value && (sizeof(T) > 1)> = 0>           \
     SIMULATOR_INLINE explicit operator T() const {                                                 \
       return simulator::saturated<T>(truncf(*this));                                               \
     }                                                                                              \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <thrust/device_ptr.h>
+#include <thrust/system_error.h>  // which Thrust's CUDA side brings
 
 #include <new>
 

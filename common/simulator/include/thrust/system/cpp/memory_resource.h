@@ -5,6 +5,7 @@
 #include <thrust/mr/fancy_pointer_resource.h>
 #include <thrust/mr/new.h>
 #include <thrust/system/cpp/pointer.h>
+#include <thrust/system_error.h>  // which Thrust's CUDA side brings
 
 #include <new>
 
