@@ -64,6 +64,8 @@ def lay_out_headers(include: Path) -> None:
             shutil.copytree(thrust / name, include / name)
     for header in (HOME / "include").rglob("*.h"):
         text = re.sub(r"#include_next <(.+)>", rf'#include "{thrust}/\1"', header.read_text())
+        # A project may name the folder with -I, and its warnings are not for our headers.
+        text = text.replace("#pragma once\n", "#pragma once\n#pragma GCC system_header\n")
         write(include / header.relative_to(HOME / "include"), text)
     for line in (ABSENT / "header.gcc").read_text().splitlines():
         name, stand_in = line.split()

@@ -163,7 +163,9 @@ class Package(unittest.TestCase):
         self.assertRegex(done.stderr, r"^total\.cu:4: kernel add_up, .*null pointer")
 
     def test_gxx_names_what_is_left_out(self):
-        done = run("g++", "-c", "driver.cpp", folder=self.top, CPATH=f"{self.toolkit}/include")
+        include = f"{self.toolkit}/include"
+        done = run("g++", "-std=c++11", "-c", "driver.cpp", folder=self.top, CPATH=include)
+        self.assertNotIn("warning", done.stderr)
         self.assertRegex(
             done.stderr, r"driver\.cpp:2:\d+: error: the simulator does not have the driver"
         )
