@@ -116,9 +116,6 @@ bool answer_in_bands(lab::Experiment& experiment, const lab::Table& table, lab::
   if (lab::screen_on_cpu == nullptr) return false;
   const bool cpu_first =
       is_quick_on_cpu(double(table.rows), double(table.columns), table.missing > 0);
-  std::jthread cuda_starts([&] {
-    if (!cpu_first) lab::the_gpu();
-  });
   const lab::Pairs pairs(table, rule);
   const auto solve_on = [&](lab::Place place) {
     const bool on_cpu = place == lab::cpu;
