@@ -1,11 +1,5 @@
 #include "libraries.h"
 
-#ifdef LAB_SIMULATOR
-
-void network_with_cublas(Network) { lab::skip("cuBLAS needs a real GPU"); }
-
-#else
-
 #include <cublas_v2.h>
 
 #include <climits>
@@ -131,5 +125,3 @@ void network_with_cublas(Network t) {
   unsigned blocks = lab::blocks_for(t.rows, 2 * lanes);
   threshold_triangle<<<dim3(blocks, blocks), dim3(lanes, warps)>>>(t, r.data());
 }
-
-#endif
