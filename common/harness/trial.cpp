@@ -123,7 +123,7 @@ double Trial::time_transfers() {
 #ifdef LAB_SIMULATOR
 void Trial::simulate(const void* task, const std::function<void()>& judge) {
   simulator::Profile profile;
-  simulator::in_every_order([&] {
+  const auto run_and_judge = [&] {
     simulator::settings().profiling = method_.timed || method_.counted;
     reset_outputs();
     CUDA_CHECK(cudaDeviceSynchronize());
@@ -136,8 +136,11 @@ void Trial::simulate(const void* task, const std::function<void()>& judge) {
              ", n = ", result_.shape));
     CUDA_CHECK(cudaDeviceSynchronize());
     verify(judge);
-  });
+  };
+  simulator::in_every_order(run_and_judge);
   if (!method_.timed && !method_.counted) return;
+  // Blocks that wait for earlier ones do far more work in a shuffled order than in a card's.
+  if (simulator::activity.used_global_flags) simulator::in_ascending_order(run_and_judge);
   const size_t card = simulator::chosen_card();
   for (double& ms : profile.estimated_ms) ms += simulator::event_ms;  // as a row is timed on a GPU
   result_.estimated_ms = profile.estimated_ms[card];

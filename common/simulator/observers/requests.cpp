@@ -61,13 +61,16 @@ std::pair<int, int> fetch_sectors(const Block& block, Region& region, const Requ
   uint64_t sectors[2 * warpSize];
   const int count = pieces(request, ~0U, 5, sectors);
   int missed = 0;
+  int merged = 0;
   for (int i = 0; i < count; ++i) {
     counters.totals.cache_lines += i == 0 || sectors[i] / 4 != sectors[i - 1] / 4;
-    uint64_t& cached = counters.cached_sectors[(sectors[i] ^ sectors[i] >> 12 ^ sectors[i] >> 23) %
-                                               counters.cached_sectors.size()];
+    const uint64_t slot = sectors[i] ^ sectors[i] >> 12 ^ sectors[i] >> 23;
+    uint64_t& cached = counters.cached_sectors[slot % counters.cached_sectors.size()];
     const uint64_t tag = sectors[i] ^ uint64_t { block.serial } << 42;
     if (request.event == Event::load && std::exchange(cached, tag) == tag) continue;
     ++missed;
+    uint64_t& stored = counters.stored_sectors[slot % counters.stored_sectors.size()];
+    if (request.event == Event::store) merged += int(std::exchange(stored, tag) == tag);
     const std::atomic_ref fetched(PerRegion<Fetched>::of(region).by[sectors[i] - start / 32]);
     const uint32_t mark = 2 * block.launch->operation.first_block + (request.event != Event::load);
     uint32_t before = fetched.load(std::memory_order_relaxed);
@@ -81,7 +84,7 @@ std::pair<int, int> fetch_sectors(const Block& block, Region& region, const Requ
           : std::min(count, (distinct_addresses(request, sectors) * request.bytes + 31) / 32);
   counters.totals.cache_sectors += missed;
   if (request.event != Event::load) {
-    counters.totals.partial_sectors += request.event == Event::store ? count - least : count;
+    counters.totals.partial_sectors += request.event == Event::store ? std::max(count - least - merged, 0) : count;
     path.loads_to_hide = 0;  // a later load may be of what was stored
   } else if (--path.loads_to_hide < 0 && missed > 0) {
     path.far_loads += 1;

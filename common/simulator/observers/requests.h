@@ -44,6 +44,7 @@ struct Counters {
   std::array<Site*, 1024> recent_sites{};
   std::array<Path, 32> paths{};                 // of the block's warps
   std::array<uint64_t, 4096> cached_sectors{};  // stands for the multiprocessor's L1 cache
+  std::array<uint64_t, 1024> stored_sectors{};  // of late: further stores to these are merged
   std::array<uint32_t, 1024> atomics_by_address{};
   std::vector<uint64_t> accesses;  // of each of the block's threads
   Atomic last_atomic = Atomic::counts;

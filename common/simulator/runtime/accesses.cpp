@@ -118,6 +118,7 @@ void announce_buffer(const void* start, size_t bytes, Use use, CallSite site) {
     if ((waited || region->space != Space::shared) && !block->launch->uses_flags)
       block->launch->uses_flags = true;
     if (region->space != Space::constant) come_in_order(*block, *region);
+    if (region->space < Space::shared) activity.used_global_flags = true;
     if (!is_read(use) && block->has_turn) block->launch->idle_polls = 0;
     if (region->space == Space::shared && settings().allow_warp_tails) let_warp_catch_up(*block);
   }
@@ -141,6 +142,8 @@ void check_host_copy(void* to, const void* from, size_t bytes, const void* calle
   const CallSite site{Code(reinterpret_cast<uintptr_t>(caller)), 0};
   announce_buffer(from, bytes, Use::read, site);
   announce_buffer(to, bytes, Use::write, site);
+  const auto guard = lock_device();
+  spend_on_host(host_copy_ms(bytes));
 }
 
 static void announce_fence(Code caller, bool whole_device) {

@@ -47,6 +47,10 @@ inline PerCard transfer_ms(size_t bytes, bool pageable) {
   });
 }
 
-inline double allocation_ms(size_t bytes) { return bytes < 1 << 20 ? 0.005 : 0.1; }
+// Both are charged when memory is freed. What is kept for later runs is free, as after a warm-up.
+inline double allocate_and_free_ms(size_t bytes) { return bytes < 1 << 20 ? 0.01 : 0.2; }
+
+// By all cores of the host, as into pinned memory. Waking them takes a while.
+inline double host_copy_ms(size_t bytes) { return 0.01 + 1e-6 * bytes / 50; }
 
 }  // namespace simulator

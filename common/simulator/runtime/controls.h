@@ -54,6 +54,7 @@ struct Activity {
   int launches = 0;
   bool used_shared_memory = false;  // a kernel read or wrote it: declaring it is not enough
   bool order_matters = false;       // an atomic or a volatile let threads see who came first
+  bool used_global_flags = false;   // volatile memory, by which blocks may wait for one another
 };
 inline constinit Activity activity;
 
@@ -81,5 +82,8 @@ void check_host_copy(void* to, const void* from, size_t bytes, const void* calle
 // Runs `run_and_judge` with faults kept and turns scattered. Throws Fault if there was one. If it
 // throws a runtime_error and would not in ascending order, the Fault says so.
 void in_every_order(const std::function<void()>& run_and_judge);
+
+// The same in ascending order alone, with what kernels print dropped.
+void in_ascending_order(const std::function<void()>& run_and_judge);
 
 }  // namespace simulator

@@ -43,6 +43,11 @@ struct Faults {
   cudaError_t sticky_error = cudaSuccess;
 };
 
+struct RestoreSettings {
+  Settings before = settings();
+  ~RestoreSettings() { settings() = before; }
+};
+
 Faults& faults() {
   static auto& all = lasting<Faults>();
   return all;
@@ -202,11 +207,16 @@ cudaError_t sticky_error() {
   return faults().sticky_error;
 }
 
+void in_ascending_order(const std::function<void()>& run_and_judge) {
+  const RestoreSettings restore;
+  settings().keep_faults = settings().silent = true;
+  settings().scattered = false;
+  run_and_judge();
+  throw_if_faulty();
+}
+
 void in_every_order(const std::function<void()>& run_and_judge) {
-  struct Restore {
-    Settings before = settings();
-    ~Restore() { settings() = before; }
-  } restore;
+  const RestoreSettings restore;
   settings().keep_faults = settings().scattered = true;
   activity = {};
   take_faults();  // left by a run that ended early
@@ -218,10 +228,8 @@ void in_every_order(const std::function<void()>& run_and_judge) {
     throw_if_faulty();
     if (!activity.order_matters) throw;
     const std::exception_ptr first = std::current_exception();
-    settings().scattered = false;
-    settings().silent = true;
     try {
-      run_and_judge();
+      in_ascending_order(run_and_judge);
     } catch (const std::runtime_error&) {
       std::rethrow_exception(first);
     }

@@ -61,7 +61,6 @@ cudaError_t allocate(Space space, void** memory, size_t bytes, Code caller,
   } else {
     std::memset(*memory, poison_byte, bytes);
   }
-  if (caller != 0) spend_on_host(allocation_ms(bytes));
   return sticky_error();
 }
 
@@ -96,7 +95,7 @@ cudaError_t release(void* memory, bool pinned, Code caller, const cudaStream_t* 
   } else {
     return refuse(cudaErrorInvalidResourceHandle, caller, "this stream does not exist");
   }
-  if (region->made_at != 0) spend_on_host(allocation_ms(region->bytes));
+  if (region->made_at != 0) spend_on_host(allocate_and_free_ms(region->bytes));
   free_region(*region);
   return sticky_error();
 }
