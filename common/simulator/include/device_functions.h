@@ -11,11 +11,13 @@
 
 #include <new>
 
+#include "arithmetic.h"
 #include "device_atomic_functions.h"
 #include "host_loops.h"
 #include "image.h"
 #include "integer_functions.h"
 #include "launch.h"
+#include "locals.h"
 #include "math_functions.h"
 #include "simd_functions.h"
 #include "sync_functions.h"

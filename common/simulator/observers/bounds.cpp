@@ -21,6 +21,47 @@ std::string outside(const Region& region, const volatile void* address, size_t b
               region.bytes, " bytes of ", region.title());
 }
 
+struct CallOfThrust {
+  Code line = 0;  // the program's own, or 0 if Thrust is not at work
+  bool runs_on_host = false;
+};
+
+// Thrust chooses the side by its arguments' types, which a function's name spells out. With no
+// policy, and only raw pointers and the host's iterators, that is the host.
+bool runs_on_host(std::string function) {
+  for (const std::string neutral : {"normal_iterator", "iterator_traits", "iterator_value"}) {
+    while (function.find(neutral) != std::string::npos)
+      function.erase(function.find(neutral), neutral.size());
+  }
+  for (const char* word : {"policy", "system", "device_", "pointer", "reference", "iterator"}) {
+    if (function.find(word) != std::string::npos) return false;
+  }
+  return true;
+}
+
+CallOfThrust find_call_of_thrust() {
+  CallOfThrust call;
+  bool line_is_next = false;
+  void* callers[256];
+  for (void* caller : std::span(callers, backtrace(callers, std::size(callers)))) {
+    if (!is_in_an_image(&Image::whole, caller)) continue;
+    const auto code = Code(reinterpret_cast<uintptr_t>(caller));
+    const Source& source = source_of(code);
+    if (source.in_thrust || line_is_next) call.line = code;
+    if (!source.of_thrust.empty()) call.runs_on_host = runs_on_host(source.of_thrust);
+    line_is_next = source.in_thrust && source.file.find("thrust/") != std::string::npos;
+  }
+  return call;
+}
+
+// The one that the code at this place is running for.
+const CallOfThrust& call_of_thrust(Code code) {
+  thread_local auto& known = lasting<std::unordered_map<Code, CallOfThrust>>();
+  auto [entry, is_new] = known.try_emplace(code);
+  if (is_new) entry->second = find_call_of_thrust();
+  return entry->second;
+}
+
 }  // namespace
 
 void stray_access(Block& block, const Region* region, const volatile void* pointer, size_t bytes,
@@ -74,21 +115,22 @@ void bad_index(int64_t index, const char* type_of_array, Code code) {
 }
 
 bool called_by_thrust(Code code) {
-  thread_local auto& known = lasting<std::unordered_map<Code, bool>>();
-  auto [entry, is_new] = known.try_emplace(code);
-  if (is_new) {
-    void* callers[32];
-    for (void* caller : std::span(callers, backtrace(callers, std::size(callers)))) {
-      entry->second |= is_in_an_image(&Image::whole, caller) &&
-                       source_of(Code(reinterpret_cast<uintptr_t>(caller))).in_thrust;
-    }
-  }
-  if (entry->second && device_is_busy) cudaStreamSynchronize(nullptr);
-  return entry->second;
+  const bool is_thrusts = call_of_thrust(code).line != 0;
+  if (is_thrusts && device_is_busy) cudaStreamSynchronize(nullptr);
+  return is_thrusts;
 }
 
 void host_access(const Region& region, const volatile void* address, size_t bytes, Code code) {
-  if (region.holds(address, bytes) && called_by_thrust(code)) return;
+  if (region.holds(address, bytes) && called_by_thrust(code)) {
+    const CallOfThrust& call = call_of_thrust(code);
+    if (!call.runs_on_host || was_reported(call.line)) return;
+    return report(
+        {"host",
+         "Thrust takes a raw pointer for the host's, and this one is to " + region.title(),
+         {{"", call.line}},
+         "give thrust::device as the first argument, or wrap each pointer in "
+         "thrust::device_pointer_cast."});
+  }
   if (was_reported(code)) return;
   if (!region.holds(address, bytes)) {
     report({"host",

@@ -6,6 +6,7 @@
 #include "barriers.h"
 #include "bounds.h"
 #include "counters.h"
+#include "leaks.h"
 #include "races.h"
 #include "unwritten.h"
 
@@ -236,6 +237,9 @@ void events::launch_ended(Launch& launch) {
 }
 
 bool events::program_began() { return read_profile_setting(); }
-bool events::program_ended() { return write_wanted_profile(); }
+bool events::program_ended() {
+  leaks::program_ended();
+  return write_wanted_profile();
+}
 
 }  // namespace simulator

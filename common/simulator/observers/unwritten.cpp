@@ -93,23 +93,35 @@ bool may_be_written_unseen(const Launch& launch, const Access& access) {
                      [](std::byte value) { return value != std::byte{poison_byte}; });
 }
 
+// Filling such an array would only hide the fault, which is usually in the index.
+std::string cure_for_pitch(const Region& region) {
+  return text("cudaMallocPitch has put its rows ", region.pitch,
+              " bytes apart. Find a row with the pitch and not the width, as in (float*)((char*)",
+              "start + row * pitch), and copy it with cudaMemcpy2D.");
+}
+
+std::string cure_for_kernel(const Region& region) {
+  if (region.space == Space::shared) {
+    return "shared memory does not start at zero. Give it a value first, also in threads that have "
+           "no element, and then call __syncthreads().";
+  }
+  if (region.pitch > 0 && written(region).any(0, region.bytes)) return cure_for_pitch(region);
+  return "new memory does not start at zero. Fill it first, with cudaMemset, cudaMemcpy or a "
+         "kernel, and check the size of that.";
+}
+
 [[gnu::noinline, gnu::cold]] void note(Block& block, const Access& access) {
   if (may_be_written_unseen(*block.launch, access)) return;
   const std::lock_guard guard(findings().lock);
   auto [entry, is_new] = findings().by_code.try_emplace(access.site.code);
   if (!is_new && entry->second.first <= block.turn) return;
-  const bool shared = access.region.space == Space::shared;
-  const char* cure = shared ? "shared memory does not start at zero. Give it a value first, also "
-                              "in threads that have no element, and then call __syncthreads()."
-                            : "new memory does not start at zero. Fill it first, with cudaMemset, "
-                              "cudaMemcpy or a kernel, and check the size of that.";
   entry->second = {
       block.turn,
       {"unwritten",
        text(block.name_of(*block.thread), ": ", access.use == Use::atomic ? "updates " : "reads ",
             access.region.title(), " that nothing has written, at offset ", access.offset),
        {{"", access.site.code}},
-       cure}};
+       cure_for_kernel(access.region)}};
 }
 
 [[gnu::noinline, gnu::cold]] void report_host_read(const Region& source, bool of_copy, Code code) {
@@ -118,7 +130,8 @@ bool may_be_written_unseen(const Launch& launch, const Access& access) {
           text("host code reads ", of_copy ? "a copy of " : "", source.title(),
                " that nothing has written"),
           {{"", code}},
-          "check that the kernel has a thread for every element, and that it ran."});
+          (source.pitch > 0 ? cure_for_pitch(source) + " Also " : "") +
+              "check that the kernel has a thread for every element, and that it ran."});
 }
 
 const Region* source_of_copy(const volatile void* address) {

@@ -3,9 +3,11 @@
 #include <cstring>
 #include <utility>
 
+#include "code_addresses.h"
 #include "controls.h"
 #include "grid.h"
 #include "images.h"
+#include "local_arrays.h"
 #include "waiting.h"
 
 namespace simulator {
@@ -67,8 +69,10 @@ int64_t apply(Block* block, const volatile void* address, Change change, int64_t
 [[gnu::noinline]] Region* announce_kernel_access(const volatile void* address, size_t bytes,
                                                  Use use, CallSite site, uint8_t piece) {
   Block& block = *observed;
-  if (block.thread->stack_top - reinterpret_cast<uintptr_t>(address) <= most_local_bytes)
+  if (block.thread->stack_top - reinterpret_cast<uintptr_t>(address) <= most_local_bytes) {
+    if (has_known_arrays) check_local_access(address, bytes, use, site.code);
     return nullptr;
+  }
   if (thread_locals.holds(address)) return nullptr;
   if (is_read(use) && is_in_an_image(&Image::constants, address)) return nullptr;
   Region* region = region_or_variable(block, address);
@@ -91,7 +95,10 @@ int64_t apply(Block* block, const volatile void* address, Change change, int64_t
   if (running != nullptr) return;  // a block that is not checked
   if (granule_of(address) < granule_count || around_variables.holds(address) ||
       around_watched.holds(address)) {
-    events::host_access(find_region(address), address, bytes, use, code);
+    Region* region = find_region(address);
+    events::host_access(region, address, bytes, use, code);
+    if (bytes >= sizeof(void*) && region != nullptr && region->holds(address, bytes))
+      note_host_access(address, bytes, !is_read(use));
   }
 }
 

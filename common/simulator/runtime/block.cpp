@@ -22,6 +22,9 @@ constinit __thread Block* running = nullptr;
 constinit __thread Block* observed = nullptr;
 constinit __thread int64_t steps_to_pass = INT64_MAX;
 
+// For simcc/indirect_calls.py.
+extern "C" [[gnu::alias("_ZN9simulator7runningE")]] __thread Block* simulator_running;
+
 // While this is set, each function of a .cu file jumps to its twin: see simcc/plain_copy.py.
 extern "C" {
 constinit __thread bool simulator_runs_plain = false;

@@ -2,7 +2,9 @@
 #include <climits>
 #include <cstring>
 
+#include "code_addresses.h"
 #include "events.h"
+#include "host_memory.h"
 #include "tap.h"
 #include "words.h"
 
@@ -33,10 +35,6 @@ std::string objection(const Span& span, Side side) {
   const Region* region = find_region(span.start);
   if (span.start == nullptr) return what + " is a null pointer";
   if (span.pitch < span.width) return what + "'s pitch is less than its width";
-  if (region == nullptr && span.extent() > span.room) {
-    return text(what, " is ", span.extent(), " bytes in ", span.room,
-                " bytes of the host's memory. Is a sizeof missing, or is there an & too many?");
-  }
   if (region == nullptr) return side == Side::device ? what + " is not device memory" : "";
   if (region->space == Space::freed) return what + " has been freed";
   if (region->is_variable && !region->open_to_host() && !region->address_given &&
@@ -57,6 +55,20 @@ bool is_in(const Span& span, Space space) {
 }
 bool is_on_device(const Span& span) { return !is_pageable(span) && !is_in(span, Space::pinned); }
 
+// A card cannot tell, and gives no error. So this is a fault even if the program checks the call.
+bool overruns_host_memory(const Call& call, const Span& span) {
+  if (!is_pageable(span)) return false;
+  const size_t room = std::min(span.room, room_on_host(span.start));
+  if (span.extent() <= room) return false;
+  report({"copy",
+          text(call.name, " does nothing: ", span.writes ? "the destination" : "the source", " is ",
+               span.extent(), " bytes in ", room, " bytes of the host's memory"),
+          {{"", call.code}},
+          "compare the size with what was allocated. Is a sizeof missing there, or is there an & "
+          "too many here?"});
+  return true;
+}
+
 void tell_tap(const Span& to, const Span& from, std::span<std::byte> arrived) {
   if (is_on_device(to) && !is_on_device(from)) tap->uploaded(arrived);
   if (is_on_device(from) && !is_on_device(to)) tap->downloaded(arrived);
@@ -72,6 +84,12 @@ cudaError_t copy(const Call& call, const Span& to, Side to_side, const Span& fro
   for (const std::string& why : {objection(to, to_side), objection(from, from_side)}) {
     if (!why.empty()) return call.no(why);
   }
+  if (overruns_host_memory(call, to) || overruns_host_memory(call, from)) {
+    if (!is_pageable(to)) events::written_unseen(*find_region(to.start));  // one report will do
+    return sticky_error();
+  }
+  if (is_pageable(to) != is_pageable(from))
+    note_code_addresses(from.start, from.width, is_pageable(from) ? Origin::host : Origin::device);
   Operation operation{.name = call.name, .code = call.code};
   for (const Span& span : {to, from}) {
     if (!is_pageable(span)) operation.spans.push_back(span);

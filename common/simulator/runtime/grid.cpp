@@ -10,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "code_addresses.h"
 #include "controls.h"
 #include "crashes.h"
 #include "device.h"
@@ -255,6 +256,7 @@ cudaError_t launch_grid(const void* kernel, const Shape& shape, void (*body)(con
                 "", cudaErrorNotSupported);
   }
   const auto guard = lock_device();
+  finish_host_access();
   if (const cudaError_t error = refuse_bad_shape(shape, caller)) return error;
   if (shape.cooperative && volume(shape.grid) > resident_blocks(kernel, shape)) {
     return refuse(cudaErrorCooperativeLaunchTooLarge, caller,

@@ -2,7 +2,9 @@
 // store, UBSan's at a bad index, and the coverage hook at the start of each basic block. The
 // sanitizers' own libraries are not linked.
 #include "accesses.h"
+#include "code_addresses.h"
 #include "waiting.h"
+#include "words.h"
 
 namespace simulator {
 
@@ -23,6 +25,14 @@ struct IndexCheck {
   if (block.steps() >= block.next_look) look_at_long_block(block, site.code);
   block.set_steps(block.steps());
   if (block.announces_steps) events::step(block, site);
+}
+
+static void report_open_result(Code code, const char* what, const char* cure) {
+  if (running == nullptr || was_reported(code)) return;
+  report({"arithmetic",
+          text("kernel ", running->launch->kernel.load(), ": ", what),
+          {{"", code}},
+          cure});
 }
 
 }  // namespace simulator
@@ -65,7 +75,8 @@ ACCESSES(16)
 STRUCTS(read)
 STRUCTS(write)
 void __tsan_init() {}
-void __tsan_vptr_update(void* at, void* /*table*/) {
+void __tsan_vptr_update(void* at, void* table) {
+  if (running != nullptr) note_code_addresses(&table, sizeof table, Origin::device);
   announce_any_access(at, sizeof(void*), Use::write, SIMULATOR_CALL_SITE);
 }
 
@@ -110,9 +121,24 @@ void __ubsan_handle_type_mismatch_v1(void* /*details*/, void* /*address*/) {
               cudaErrorMisalignedAddress);
 }
 
-void __ubsan_handle_divrem_overflow(void* /*details*/, void* /*a*/, void* /*b*/) {
-  if (running != nullptr)
-    stop_kernel(SIMULATOR_CALLER, "divides an integer by zero", "", cudaErrorLaunchFailure);
+void __ubsan_handle_divrem_overflow(void* /*details*/, void* /*a*/, void* divisor) {
+  if (running == nullptr) return;
+  stop_kernel(
+      SIMULATOR_CALLER,
+      divisor == nullptr ? "divides an integer by zero" : "divides the most negative integer by -1",
+      "", cudaErrorLaunchFailure);
+}
+
+// These two hear only of the shifts and conversions that simcc/arithmetic.py could not see.
+void __ubsan_handle_shift_out_of_bounds(void* /*details*/, void* /*value*/, void* /*count*/) {
+  report_open_result(SIMULATOR_CALLER, "shifts an integer by its width or more",
+                     "test the count first, or shift a wider type.");
+}
+
+void __ubsan_handle_float_cast_overflow(void* /*details*/, void* /*value*/) {
+  report_open_result(SIMULATOR_CALLER, "converts a float to an integer type that cannot hold it",
+                     "bring it into range first, with fminf and fmaxf. If you count on the "
+                     "nearest integer, as a GPU gives, write the cast out: int(x) or unsigned(x).");
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)

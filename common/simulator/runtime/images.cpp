@@ -16,6 +16,8 @@ Image describe(const dl_phdr_info& loaded) {
     if (part.p_type == PT_LOAD) image.whole.cover(start, part.p_memsz);
     if (part.p_type == PT_GNU_RELRO || (part.p_type == PT_LOAD && (part.p_flags & PF_W) == 0))
       image.constants.cover(start, part.p_memsz);
+    if (part.p_type == PT_LOAD && (part.p_flags & PF_X) != 0) image.code.cover(start, part.p_memsz);
+    if (part.p_type == PT_GNU_RELRO) image.relocated.cover(start, part.p_memsz);
     if (part.p_type == PT_TLS && loaded.dlpi_tls_data != nullptr)
       image.thread_locals.cover(loaded.dlpi_tls_data, part.p_memsz);
   }

@@ -13,7 +13,9 @@ struct Image {
   std::string path;  // empty for the program itself
   uintptr_t offset;  // of its addresses from those in the file
   Envelope whole;
-  Envelope constants;            // and code
+  Envelope constants;  // and code
+  Envelope code;
+  Envelope relocated;            // the constants that hold addresses
   Envelope thread_locals;        // of the thread that asked
   std::span<char> basic_blocks;  // simcc's lists
   std::span<char> kernels;

@@ -1,5 +1,7 @@
 // What a .cu file calls of the C and C++ libraries, where a kernel needs something else or a buffer
 // has to be checked. simcc/names.py sends those calls here.
+#include <printf.h>
+
 #include <cassert>
 #include <cstdarg>
 #include <cstring>
@@ -9,6 +11,7 @@
 #include "accesses.h"
 #include "device.h"
 #include "grid.h"
+#include "host_memory.h"
 #include "words.h"
 
 namespace simulator {
@@ -41,6 +44,29 @@ bool frees_device_memory(void* memory, Code caller) {
           {{"", caller}},
           "use cudaFree, or cudaFreeHost for pinned memory."});
   return true;
+}
+
+// Its first byte tells whose memory it is, and its length may not be safe to ask.
+void announce_string(const char* string, CallSite site) {
+  if (running == nullptr && string != nullptr) announce_buffer(string, 1, Use::read, site);
+}
+
+void announce_strings(const char* format, va_list arguments, CallSite site) {
+  std::array<int, 32> types{};
+  const size_t count = parse_printf_format(format, types.size(), types.data());
+  for (size_t i = 0; i < std::min(count, types.size()); ++i) {
+    // NOLINTBEGIN(bugprone-branch-clone): the types differ
+    if (types[i] == PA_STRING) {
+      announce_string(va_arg(arguments, const char*), site);
+    } else if (types[i] == PA_DOUBLE) {
+      va_arg(arguments, double);
+    } else if (types[i] == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE)) {
+      va_arg(arguments, long double);
+    } else {
+      va_arg(arguments, void*);  // any other value is passed as a pointer is
+    }
+    // NOLINTEND(bugprone-branch-clone)
+  }
 }
 
 }  // namespace
@@ -81,9 +107,47 @@ size_t simulator_fread(void* to, size_t size, size_t count, FILE* file) {
   return got;
 }
 
+int simulator_puts(const char* string) {
+  announce_string(string, SIMULATOR_CALL_SITE);
+  return std::puts(string);
+}
+
+int simulator_fputs(const char* string, FILE* file) {
+  announce_string(string, SIMULATOR_CALL_SITE);
+  return std::fputs(string, file);
+}
+
+size_t simulator_strlen(const char* string) {
+  announce_string(string, SIMULATOR_CALL_SITE);
+  return std::strlen(string);
+}
+
+int simulator_strcmp(const char* a, const char* b) {
+  announce_string(a, SIMULATOR_CALL_SITE);
+  announce_string(b, SIMULATOR_CALL_SITE);
+  return std::strcmp(a, b);
+}
+
+char* simulator_strcpy(char* to, const char* from) {
+  announce_string(from, SIMULATOR_CALL_SITE);
+  const size_t bytes = std::strlen(from) + 1;
+  announce_buffer(to, bytes, Use::write, SIMULATOR_CALL_SITE);
+  return static_cast<char*>(std::memcpy(to, from, bytes));
+}
+
+void simulator_qsort(void* all, size_t count, size_t size, int (*order)(const void*, const void*)) {
+  announce_buffer(all, count * size, Use::write, SIMULATOR_CALL_SITE);
+  std::qsort(all, count, size, order);
+}
+
 int simulator_printf(const char* format, ...) {
   const int values = running != nullptr ? check_format(format, SIMULATOR_CALLER) : 0;
   va_list arguments;
+  if (running == nullptr && std::strchr(format, 's') != nullptr) {
+    va_start(arguments, format);
+    announce_strings(format, arguments, SIMULATOR_CALL_SITE);
+    va_end(arguments);
+  }
   va_start(arguments, format);
   char* line = nullptr;
   const int length =
@@ -105,10 +169,26 @@ void simulator_assert_fail(const char* claim, const char* file, unsigned line,
 clock_t simulator_clock() { return running ? clock64() : std::clock(); }
 
 void* simulator_malloc(size_t bytes) {
-  return running ? allocate_in_kernel(bytes, SIMULATOR_CALLER) : std::malloc(bytes);
+  if (running != nullptr) return allocate_in_kernel(bytes, SIMULATOR_CALLER);
+  return note_host_allocation(std::malloc(bytes), bytes);
+}
+void* simulator_calloc(size_t count, size_t size) {
+  return note_host_allocation(std::calloc(count, size), count * size);
+}
+void* simulator_realloc(void* memory, size_t bytes) {
+  return note_host_allocation(std::realloc(memory, bytes), bytes);
+}
+void* simulator_aligned_alloc(size_t alignment, size_t bytes) {
+  return note_host_allocation(std::aligned_alloc(alignment, bytes), bytes);
+}
+int simulator_posix_memalign(void** memory, size_t alignment, size_t bytes) {
+  const int error = posix_memalign(memory, alignment, bytes);
+  if (error == 0) note_host_allocation(*memory, bytes);
+  return error;
 }
 void* simulator_new(size_t bytes) {
-  return running ? allocate_in_kernel(bytes, SIMULATOR_CALLER) : operator new(bytes);
+  if (running != nullptr) return allocate_in_kernel(bytes, SIMULATOR_CALLER);
+  return note_host_allocation(operator new(bytes), bytes);
 }
 void simulator_free(void* memory) {
   if (running != nullptr) return free_in_kernel(memory, SIMULATOR_CALLER);
@@ -116,6 +196,7 @@ void simulator_free(void* memory) {
 }
 void simulator_delete(void* memory) {
   if (running != nullptr) return free_in_kernel(memory, SIMULATOR_CALLER);
+  forget_host_allocation(memory);  // the program may have a delete of its own
   if (!frees_device_memory(memory, SIMULATOR_CALLER)) operator delete(memory);
 }
 }

@@ -239,7 +239,10 @@ cudaError_t cudaMallocPitch(void** memory, size_t* pitch, size_t width, size_t h
   if (height != 0 && *pitch > SIZE_MAX / height)
     return refuse(cudaErrorInvalidValue, SIMULATOR_CALLER,
                   "the width or the height is negative, or far too large");
-  return allocate(Space::global, memory, *pitch * height, SIMULATOR_CALLER);
+  const cudaError_t error = allocate(Space::global, memory, *pitch * height, SIMULATOR_CALLER);
+  if (error == cudaSuccess && *memory != nullptr && *pitch > width)
+    region_at(*memory)->pitch = *pitch;
+  return error;
 }
 
 cudaError_t cudaFree(void* memory) { return release(memory, false, SIMULATOR_CALLER); }

@@ -33,6 +33,7 @@ struct Region {
   bool on_heap = false;        // from malloc or new in a kernel
   uint32_t last_block = 0;     // that touched a shared variable
   uint32_t number = 0;         // below most_regions, and no other's until this one is freed
+  size_t pitch = 0;            // from cudaMallocPitch, if that has padded the rows
   std::string name;
   Code made_at;
 

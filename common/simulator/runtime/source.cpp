@@ -10,6 +10,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "images.h"
 #include "words.h"
@@ -27,7 +28,8 @@ FILE* start_addr2line(const Image& image) {
   // Under an emulator, only the program itself can open its own file by that name.
   const char* path = image.path.empty() ? "/proc/self/exe" : image.path.c_str();
   const std::string program = text("/proc/", getpid(), "/fd/", open(path, O_RDONLY | O_CLOEXEC));
-  const char* words[] = {"addr2line", "--addresses", "--inlines", "-e", program.c_str(), nullptr};
+  const char* words[] = {"addr2line", "--addresses",   "--inlines", "--functions",
+                         "-e",        program.c_str(), nullptr};
   pid_t child = 0;
   posix_spawnp(&child, words[0], &actions, nullptr, const_cast<char**>(words), environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -35,8 +37,13 @@ FILE* start_addr2line(const Image& image) {
   return fdopen(ends[0], "r");
 }
 
-// Each "FILE:LINE", innermost first. Asking for address 0 as well marks the end of the answer.
-std::vector<std::string> ask_addr2line(Code code) {
+struct Frame {
+  std::string function;
+  std::string place;  // FILE:LINE
+};
+
+// Innermost first. Asking for address 0 as well marks the end of the answer.
+std::vector<Frame> ask_addr2line(Code code) {
   static auto& started = *new std::map<std::string, FILE*>;
   const Image image = image_of(code);
   FILE*& answers = started[image.path];
@@ -44,25 +51,31 @@ std::vector<std::string> ask_addr2line(Code code) {
   if (answers == nullptr) return {};
   const std::string question = text(Hex{Code(code - image.offset - 1)}, "\n0\n");
   if (send(fileno(answers), question.data(), question.size(), MSG_NOSIGNAL) < 0) return {};
-  std::vector<std::string> places;
+  std::vector<Frame> frames;
+  std::string words, before;
   int addresses = 0;
-  for (char line[4096]; addresses < 2 && std::fgets(line, sizeof line, answers);) {
-    const std::string words = line;
+  for (char part[4096]; addresses < 2 && std::fgets(part, sizeof part, answers);) {
+    words += part;
+    if (!words.ends_with('\n')) continue;  // a template's name may be very long
     addresses += words.starts_with("0x");
-    if (words.starts_with('/')) places.push_back(words.substr(0, words.find(" (discriminator")));
+    if (words.starts_with('/'))
+      frames.push_back({before, words.substr(0, words.find(" (discriminator"))});
+    before = std::exchange(words, "");
   }
-  return places;
+  return frames;
 }
 
 Source look_up(Code code) {
   Source source;
   bool settled = false;
-  for (const std::string& place : ask_addr2line(code)) {
+  for (const Frame& frame : ask_addr2line(code)) {
+    const std::string& place = frame.place;
     auto under = [&](const char* folder) { return place.find(folder) != std::string::npos; };
     source.in_thrust |= under("/thrust/");
+    if (under("/thrust/") && !under(".cu")) source.of_thrust = frame.function;
     if (settled) continue;
     settled = !under("/thrust/") && !under("/include/c++/") && !under("/usr/include/") &&
-              !under("/simulator/include/");
+              !under("/simulator/include/") && !under("/cuda/std/");
     std::error_code ignored;
     const std::filesystem::path path = place.substr(0, place.rfind(':'));
     const std::string relative = std::filesystem::proximate(path, ignored);

@@ -11,18 +11,23 @@ from pathlib import Path
 
 from .alignments import pass_alignments
 from .arguments import Command
+from .arithmetic import rewrite_arithmetic
 from .assembly import expect_ordinary, machine_of, renamed, symbols_of
 from .basic_blocks import list_basic_blocks
+from .declarations import locals_of
 from .gxx import Done, attempt, compiler, output_of, preprocessor_flags, run
 from .host_loops import wrap_host_loops
+from .indirect_calls import check_indirect_calls
 from .kernels import list_kernels
+from .local_arrays import give_margins, make_host_arrays_known
 from .names import ON_BUFFERS, ON_THE_DEVICE, checked_names, redirect
-from .outline import outline_of
+from .outline import Outline, device_code, outline_of
 from .plain_copy import join_copies
 from .refusals import refusals
 from .rewrite import rewrite
 from .sides import files_that_ask, with_host_side
-from .tokens import SourceError, tokenise
+from .tokens import SourceError, Token, tokenise
+from .unset_locals import ask_for_warnings, check_unset
 
 # The code must keep the order of the source, and each access must stay whole and in one place.
 # In both copies, each variable must be reached by its own name, and not from an anchor near it.
@@ -39,23 +44,54 @@ PLAIN = shlex.split("""
     -O3 -g1 -w -fno-strict-aliasing -ffp-contract=off -fno-finite-loops -fstack-clash-protection
     -fno-ipa-vrp -fno-ipa-bit-cp -fno-ipa-icf -fno-ipa-stack-alignment -fno-section-anchors
     -fno-sized-deallocation -fno-builtin-printf -fno-builtin-malloc -fcheck-new""")
+
+# In both copies, for what arithmetic.py cannot see.
+OPEN_RESULTS = "-fsanitize=shift-exponent,float-cast-overflow"
+
 WITH_HOOKS = "inline constexpr bool with_hooks = true;"  # in include/launch.h
 WRAPPED = re.compile(r"lambda|host_loops\.h")
 
 
+def check_locals(tokens: list[Token], outline: Outline) -> None:
+    for code in device_code(tokens, outline):
+        for local in [] if code.is_constexpr else locals_of(tokens, code.body):
+            mentions = local.mentions(tokens)
+            if not mentions or mentions[0].first < local.semicolon:
+                continue  # what is added comes after the semicolon
+            give_margins(tokens, local, mentions, outline)
+            if not local.has_value:
+                check_unset(tokens, local, mentions, outline)
+        ask_for_warnings(tokens, code)
+    if any(token.text.startswith("cudaMemcpy") for token in tokens):
+        for function in outline.functions:
+            make_host_arrays_known(tokens, function)
+
+
 def translate(command: Command, text: str) -> list[str]:
-    """C++ for g++ and, if that has loops of the host wrapped, the same without."""
+    """C++ for g++, the best first. simcc knows no types, so what it adds may not compile, and each
+    further translation has less of that. An error then speaks of the code as it was written."""
     source = tokenise(text)
     outline = outline_of(source.tokens)
     if errors := refusals(source, outline, "expt-relaxed-constexpr" in command.given):
         raise SourceError("\n".join(errors))
     rewrite(source.tokens, outline)
-    as_written = source.text()
     if "G" in command.given:
-        return [as_written + '\nextern "C" { [[gnu::weak]] char simulator_debugging; }\n']
+        source.tokens[-1].wrap('\nextern "C" { [[gnu::weak]] char simulator_debugging; }\n')
+    translations = [source.text()]
+    for code in device_code(source.tokens, outline):
+        rewrite_arithmetic(source.tokens, code)
+    translations.append(source.text())
+    check_locals(source.tokens, outline)
+    translations.append(source.text())
     if command.has_plain_copy and wrap_host_loops(source.tokens, outline):
-        return [source.text(), as_written]
-    return [as_written]
+        translations.append(source.text())
+    return list(dict.fromkeys(reversed(translations)))
+
+
+def is_usable(translation: str, copies: list[Done]) -> bool:
+    """A warning should not speak of a loop as simcc has wrapped it."""
+    wraps_loops = "::simulator::run_loop(" in translation
+    return all(c.returncode == 0 and not (wraps_loops and WRAPPED.search(c.stderr)) for c in copies)
 
 
 def compile_copies(gxx: list[str], command: Command, code: str) -> list[Done]:
@@ -65,7 +101,7 @@ def compile_copies(gxx: list[str], command: Command, code: str) -> list[Done]:
     copies = [(checked, code)]
     if command.has_plain_copy:
         copies.append((PLAIN, code.replace(WITH_HOOKS, WITH_HOOKS.replace("true", "false"))))
-    to_assembly = ["-x", "c++-cpp-output", "-S", "-", "-o", "-"]
+    to_assembly = [OPEN_RESULTS, "-x", "c++-cpp-output", "-S", "-", "-o", "-"]
     with ThreadPoolExecutor() as pool:
         return list(pool.map(lambda copy: attempt([*gxx, *copy[0], *to_assembly], copy[1]), copies))
 
@@ -79,6 +115,7 @@ def assemble(gxx: list[str], copies: list[str], tag: str, target: str) -> None:
     checked = list_kernels(checked, symbols)
     checked = redirect(renamed(checked, checked_names(symbols)), ON_THE_DEVICE | ON_BUFFERS)
     checked = list_basic_blocks(pass_alignments(checked, machine), machine)
+    checked = check_indirect_calls(checked, machine)
     to_object = [*gxx, "-x", "assembler", "-c", "-", "-o"]
     if len(copies) == 1:
         run([*to_object, target], checked)
@@ -108,11 +145,9 @@ def compile_file(command: Command, file: str, target: str) -> None:
     if files_that_ask(code):
         flags = [*preprocessor_flags(replace(command, dependencies=[]), file), "-U__CUDA_ARCH__"]
         code = with_host_side(code, run([*gxx, *flags, *optimisation(command), "-w", "-E", file]))
-    # simcc knows no types, so a loop that it has wrapped may not compile. And an error or a warning
-    # should speak of the loop as it was written.
     for translation in translate(command, code):
         copies = compile_copies(gxx, command, translation)
-        if all(copy.returncode == 0 and not WRAPPED.search(copy.stderr) for copy in copies):
+        if is_usable(translation, copies):
             break
     tag = hashlib.sha256(code.encode(errors="surrogateescape")).hexdigest()[:12]
     assemble(gxx, [output_of(copy) for copy in copies], tag, target)

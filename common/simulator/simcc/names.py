@@ -5,16 +5,19 @@ import re
 
 from .assembly import CALLS, Symbols
 
-# What does something else in a kernel. runtime/library.cpp has each as simulator_NAME.
+# What allocates, or does something else in a kernel. runtime/library.cpp has simulator_NAME.
 # fmt: off
 ON_THE_DEVICE = {
     "printf": "printf", "__assert_fail": "assert_fail", "clock": "clock", "malloc": "malloc",
     "free": "free", "_Znwm": "new", "_Znam": "new", "_ZdlPv": "delete", "_ZdaPv": "delete",
+    "calloc": "calloc", "realloc": "realloc", "aligned_alloc": "aligned_alloc",
+    "posix_memalign": "posix_memalign",
 }
 # What reads or fills a whole buffer, and so has to be checked.
 ON_BUFFERS = {
     "memcpy": "memmove", "memmove": "memmove", "memset": "memset", "memcmp": "memcmp",
-    "fwrite": "fwrite", "fread": "fread",
+    "fwrite": "fwrite", "fread": "fread", "puts": "puts", "fputs": "fputs", "strlen": "strlen",
+    "strcpy": "strcpy", "strcmp": "strcmp", "qsort": "qsort",
 }
 # fmt: on
 

@@ -38,6 +38,15 @@ class Outline:
     other_names: set[str] = field(default_factory=set)  # of types, members and variables
 
 
+@dataclass
+class DeviceCode:
+    """The body of a function, or of a lambda within the host's code, that the device may run."""
+
+    body: range
+    on_host: bool  # too
+    is_constexpr: bool
+
+
 def without_templates(tokens: list[Token], indices: list[int]) -> list[int]:
     """Leaves out <...>, up to an initialiser, where < may mean less than."""
     kept: list[int] = []
@@ -124,6 +133,29 @@ def outline_of(tokens: list[Token]) -> Outline:
     outline = Outline()
     read_scope(tokens, 0, len(tokens), outline)
     return outline
+
+
+def device_lambdas(tokens: list[Token], function: Function) -> list[DeviceCode]:
+    found = []
+    for i in function.body:
+        if tokens[i].text != "__device__":
+            continue
+        after = outermost(tokens, i, function.body.stop)
+        if brace := next((k for k in after if tokens[k].text == "{"), 0):
+            on_host = "__host__" in (tokens[i - 1].text, tokens[i + 1].text)
+            found.append(DeviceCode(range(brace, tokens[brace].partner), on_host, False))
+    return found
+
+
+def device_code(tokens: list[Token], outline: Outline) -> list[DeviceCode]:
+    found = []
+    for function in outline.functions:
+        if not function.on_device:
+            found += device_lambdas(tokens, function)
+        elif function.body:
+            is_constexpr = bool(function.words & {"constexpr", "consteval"})
+            found.append(DeviceCode(function.body, function.on_host, is_constexpr))
+    return found
 
 
 def statement_at(tokens: list[Token], i: int) -> range:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .outline import outline_of
-from .tokens import MARKER, Token, outermost, tokenise
+from .outline import device_lambdas, outline_of
+from .tokens import MARKER, Token, tokenise
 
 CHOICE = "{ if (__builtin_is_constant_evaluated() || ::simulator::on_device()) "
 
@@ -44,13 +44,8 @@ def files_that_ask(text: str) -> list[str]:
 def bodies(tokens: list[Token]) -> Iterator[Body]:
     """The device code within a host function, which is its lambdas, comes before it."""
     for function in outline_of(tokens).functions:
-        for i in function.body if function.on_host else []:
-            if tokens[i].text != "__device__":
-                continue
-            after = outermost(tokens, i, function.body.stop)
-            if brace := next((k for k in after if tokens[k].text == "{"), 0):
-                on_host = "__host__" in (tokens[i - 1].text, tokens[i + 1].text)
-                yield Body("lambda", on_host, tokens[brace : tokens[brace].partner + 1])
+        for code in device_lambdas(tokens, function) if function.on_host else []:
+            yield Body("lambda", code.on_host, tokens[code.body.start : code.body.stop + 1])
         if function.body and function.on_host:
             yield Body(function.name, True, tokens[function.body.start : function.body.stop + 1])
 

@@ -19,6 +19,9 @@ SOURCES = [
     "right_intrinsics",
     "right_calls",
     "wrong_calls",
+    "right_arithmetic",
+    "wrong_locals",
+    "wrong_sides",
 ]
 
 

@@ -54,6 +54,21 @@ class Specimens(Test):
     def test_right_launches(self):
         self.each_run("right_launches")
 
+    def test_wrong_locals(self):
+        self.each_run("wrong_locals")
+
+    def test_wrong_sides(self):
+        self.each_run("wrong_sides")
+
+    def test_right_locals(self):
+        self.each_run("right_locals")
+
+    def test_right_sides(self):
+        self.each_run("right_sides")
+
+    def test_right_arithmetic(self):
+        self.each_run("right_arithmetic")
+
     def test_right_order(self):
         self.each_run("right_order")
 
@@ -66,7 +81,8 @@ class Specimens(Test):
     def test_right_intrinsics(self):
         self.each_run("right_intrinsics")
 
-    def test_right_thrust(self):
+    def test_thrust(self):
         if not has_thrust():
             self.skipTest("Thrust could not be fetched")
         self.each_run("right_thrust")
+        self.each_run("wrong_thrust")

@@ -1,0 +1,137 @@
+// What simcc/arithmetic.py turns the device's shifts and casts into. C++ leaves a shift by the
+// width or more open, and a float that does not fit its integer too. A GPU has a result for both.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "launch.h"
+#include "rounding_functions.h"
+
+// gdb steps over these, and g++'s own checks of shifts and casts leave them alone.
+#define SIMULATOR_OPERATOR                  \
+  __attribute__((always_inline, artificial, \
+                 no_sanitize("shift", "float-cast-overflow"))) inline constexpr
+
+namespace simulator {
+
+// Whom a function is compiled for. The host keeps its own results.
+enum class Sides { device, both };
+
+template <Sides sides>
+SIMULATOR_OPERATOR bool is_for_gpu() {
+  if constexpr (sides == Sides::device) return true;
+  return __builtin_is_constant_evaluated() || on_device();
+}
+
+// ---- Shifts ----
+
+// `a << n` becomes `a << Shift() << n`, and `a <<= n` becomes `a <<= Shift() = n`. Those group as
+// the originals do, so simcc need not know where an operand ends.
+template <Sides sides, class Count>
+struct ShiftBy {
+  Count count;
+};
+
+template <Sides sides>
+struct Shift {
+  template <class Count>
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator): see above
+  SIMULATOR_OPERATOR ShiftBy<sides, Count> operator=(Count count) const {
+    return {count};
+  }
+};
+
+template <Sides sides, class Whole>
+struct Shifted {
+  Whole value;
+};
+
+// All ones if the count shifts every bit out, and otherwise 0. A GPU takes it as 32 unsigned bits.
+template <Sides sides, class Whole>
+SIMULATOR_OPERATOR Whole all_out(unsigned count) {
+  if constexpr (sides == Sides::device) return -Whole(count >= 8 * sizeof(Whole));
+  return -Whole(count >= 8 * sizeof(Whole) && is_for_gpu<sides>());
+}
+
+template <Sides sides, class Whole, class Count>
+SIMULATOR_OPERATOR Whole operator<<(Shifted<sides, Whole> left, Count count) {
+  const auto bits = std::make_unsigned_t<Whole>(left.value)
+                    << unsigned(count) % (8 * sizeof(Whole));
+  return Whole(bits) & ~all_out<sides, Whole>(unsigned(count));
+}
+
+template <Sides sides, class Whole, class Count>
+SIMULATOR_OPERATOR Whole operator>>(Shifted<sides, Whole> left, Count count) {
+  const Whole out = all_out<sides, Whole>(unsigned(count));
+  if constexpr (std::is_signed_v<Whole>) {  // the sign is left
+    return left.value >> (unsigned(count) | unsigned(out)) % (8 * sizeof(Whole));
+  } else {
+    return left.value >> unsigned(count) % (8 * sizeof(Whole)) & ~out;
+  }
+}
+
+// Anything but an integer goes on to its own operator.
+#define SIMULATOR_SHIFT(shift, assign)                                                             \
+  template <Sides sides, class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>                \
+  SIMULATOR_OPERATOR auto operator shift(T value, Shift<sides>) {                                  \
+    return Shifted<sides, decltype(+value)>{value};                                                \
+  }                                                                                                \
+  template <Sides sides, class T, std::enable_if_t<!std::is_integral_v<std::decay_t<T>>, int> = 0> \
+  SIMULATOR_OPERATOR T&& operator shift(T&& object, Shift<sides>) {                                \
+    return static_cast<T&&>(object);                                                               \
+  }                                                                                                \
+  template <Sides sides, class T, class Count>                                                     \
+  SIMULATOR_OPERATOR decltype(auto) operator assign(T& target, ShiftBy<sides, Count> by) {         \
+    if constexpr (std::is_integral_v<T>) {                                                         \
+      return target = target shift Shift<sides>() shift by.count;                                  \
+    } else {                                                                                       \
+      return target assign by.count;                                                               \
+    }                                                                                              \
+  }
+SIMULATOR_SHIFT(<<, <<=)
+SIMULATOR_SHIFT(>>, >>=)
+
+// ---- Casts ----
+
+// A GPU gives the nearest integer of 32 or 64 bits, and a narrower type keeps that one's low bits.
+template <Sides sides, class Whole, class Real>
+SIMULATOR_OPERATOR Whole truncated(Real x) {
+  using Narrow = std::conditional_t<std::is_signed_v<Whole>, int32_t, uint32_t>;
+  using Wide = std::conditional_t<sizeof(Whole) <= 4, Narrow, Whole>;
+  constexpr Real half_range = Real(uint64_t{1} << (8 * sizeof(Wide) - 1));
+  const bool fits =
+      std::is_signed_v<Whole> ? __builtin_fabs(x) < half_range : (x > -1) & (x < 2 * half_range);
+  if (fits) return Whole(Wide(x));
+  return is_for_gpu<sides>() ? Whole(saturated<Wide>(x)) : Whole(x);
+}
+
+// `(int)x` becomes `(int)(Cast<int>)x`, and `int i = x` becomes `int i = Initial<int>() = x`.
+template <Sides sides, class Whole>
+struct Cast {
+  template <class T>
+  SIMULATOR_OPERATOR explicit Cast(T x) {
+    if constexpr (std::is_floating_point_v<T>) {
+      value = truncated<sides, Whole>(x);
+    } else {
+      value = (Whole)x;
+    }
+  }
+  SIMULATOR_OPERATOR operator Whole() const { return value; }
+  Whole value = 0;
+};
+
+template <Sides sides, class Whole>
+struct Initial {
+  template <class T>
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator): it groups as the initialiser does
+  SIMULATOR_OPERATOR Whole operator=(T x) const {
+    if constexpr (std::is_floating_point_v<T>) {
+      return truncated<sides, Whole>(x);
+    } else {
+      return x;
+    }
+  }
+};
+
+}  // namespace simulator

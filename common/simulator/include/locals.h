@@ -1,0 +1,118 @@
+// What simcc/unset_locals.py and simcc/local_arrays.py add to local variables.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "launch.h"
+
+// gdb steps over these, and g++ makes its warnings at the line that calls them.
+#define SIMULATOR_UNSEEN __attribute__((always_inline, artificial)) inline
+
+namespace simulator {
+
+// ---- Variables that nothing has set ----
+
+// Any one filling would be a right start for a maximum or for a minimum. So the bytes make a huge
+// number in every second thread, and a hugely negative one, or an unsigned 0, in the others.
+inline constexpr uint8_t high_filling = 0x7e;
+inline constexpr uint8_t low_filling = 0xfe;
+
+// The running thread's filling in each byte. For the host, 0.
+[[gnu::pure]] uint64_t filling() noexcept;
+
+template <class T>
+inline constexpr bool starts_unset = std::is_trivial_v<T> && !std::is_empty_v<T>;
+
+// g++ cannot tell that a thread always goes on to fill it, and so may still warn of a use.
+template <bool may_warn, class T>
+SIMULATOR_UNSEEN void leave_unset(T& variable) {
+  using Element = std::remove_all_extents_t<T>;
+  if constexpr (starts_unset<Element> && !std::is_const_v<T>) {
+    uint64_t bits = filling();
+    if (may_warn && bits == 0) return;
+    if constexpr (std::is_unsigned_v<Element>) bits *= uint8_t(bits) == high_filling;
+    if constexpr (std::is_same_v<Element, bool>) bits /= high_filling;
+    void* const bytes = (void*)__builtin_addressof(variable);
+    if constexpr (sizeof(T) <= sizeof bits) {
+      __builtin_memcpy(bytes, &bits, sizeof(T));
+    } else {
+      __builtin_memset(bytes, uint8_t(bits), sizeof(T));
+    }
+  }
+}
+
+// Whether a read of an unset value is a fault, or the value may yet be dropped.
+enum class Unset { fault, doubt };
+void found_unset(const char* name, Unset verdict) noexcept;
+
+SIMULATOR_UNSEEN void mark_set(bool& is_set) { is_set = true; }
+
+SIMULATOR_UNSEEN void expect_flag(bool& is_set, const char* name, Unset verdict) {
+  if (with_hooks && !is_set) found_unset(name, verdict);
+  is_set = true;  // one mistake draws one report
+}
+
+// A value of fewer than four bytes may well equal the filling by chance.
+template <class T>
+SIMULATOR_UNSEEN T&& expect_no_filling(const char* name, Unset verdict, T&& value) {
+  using Number = std::remove_reference_t<T>;
+  constexpr bool can_tell = sizeof(Number) == 4 || sizeof(Number) == 8;
+  if constexpr (with_hooks && can_tell && std::is_arithmetic_v<Number>) {
+    using Bits = std::conditional_t<sizeof(Number) == 4, uint32_t, uint64_t>;
+    if (__builtin_bit_cast(Bits, +value) == Bits(filling())) found_unset(name, verdict);
+  }
+  return static_cast<T&&>(value);
+}
+
+// ---- Arrays whose address is passed on ----
+
+// While it lives, the runtime knows the array's bounds.
+class KnownArray {
+ public:
+  SIMULATOR_UNSEEN KnownArray(const volatile void* start, size_t bytes, const char* name) {
+    if (with_hooks) earlier_ = add(uintptr_t(start), bytes, name);
+  }
+  SIMULATOR_UNSEEN ~KnownArray() {
+    if (with_hooks) keep_first(earlier_);
+  }
+  KnownArray(const KnownArray&) = delete;
+  KnownArray& operator=(const KnownArray&) = delete;
+
+ private:
+  static size_t add(uintptr_t start, size_t bytes, const char* name) noexcept;
+  static void keep_first(size_t count) noexcept;
+
+  size_t earlier_ = 0;
+};
+
+// Takes the place of a thread's array. Nothing lies in the margins, so an access there is an
+// overrun.
+inline constexpr size_t margin_bytes = 256;
+
+template <class Array, size_t alignment, bool = std::is_trivial_v<Array>>
+struct WithMargins {
+  SIMULATOR_UNSEEN WithMargins(Array& declared, bool has_values, const char* name)
+      : known(&copy, sizeof copy, name) {
+    if (has_values) __builtin_memcpy((void*)&copy, (const void*)&declared, sizeof copy);
+  }
+  SIMULATOR_UNSEEN Array& array() { return copy; }
+
+  KnownArray known;
+  alignas(alignment) char before[margin_bytes];
+  std::remove_const_t<Array> copy;
+  char after[margin_bytes];
+};
+
+// Objects that have constructors stay where they are.
+template <class Array, size_t alignment>
+struct WithMargins<Array, alignment, false> {
+  SIMULATOR_UNSEEN WithMargins(Array& declared, bool /*has_values*/, const char* /*name*/)
+      : declared(declared) {}
+  SIMULATOR_UNSEEN Array& array() { return declared; }
+
+  Array& declared;
+};
+
+}  // namespace simulator

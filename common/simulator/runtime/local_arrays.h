@@ -1,0 +1,17 @@
+// The local arrays that include/locals.h makes known: a thread's, and the host's.
+#pragma once
+
+#include "events.h"
+
+namespace simulator {
+
+// Whether any thread of this worker has had one.
+inline constinit thread_local bool has_known_arrays = false;
+
+// Stops the kernel if this access to the running thread's stack is in the margin of an array.
+void check_local_access(const volatile void* address, size_t bytes, Use use, Code code);
+
+// The bytes from an address to the end of the host's local array that holds it, or SIZE_MAX.
+size_t room_in_local_array(const void* address);
+
+}  // namespace simulator

@@ -1,0 +1,189 @@
+"""Makes a use of a local variable that nothing has set show, by way of include/locals.h.
+
+Hooks for all accesses to locals would cost too much, so only a variable that is declared with no
+value is looked at. It is filled with a huge number, and then one of three things finds its uses:
+
+- A scalar whose every mention is understood gets a flag, which g++ drops where it is plainly set.
+- An element or a member is compared with the filling.
+- For the rest, g++ warns where it can.
+
+A use is a fault if it builds on the value before anything may have set it, or stores a value that
+nothing sets. Any other value may yet be dropped, so its use draws a warning.
+"""
+
+import re
+from enum import Enum
+
+from .declarations import Local, Mention, callee, is_declaration, texts
+from .outline import DeviceCode, Outline, statement_at
+from .tokens import Token
+
+EXTREMES = re.compile(r"f?(min|max)f?|u?l*(min|max)")
+TAKES_VALUES = re.compile(
+    EXTREMES.pattern + r"|if|while|switch|printf|atomic\w+|__\w+|shfl\w*|int|unsigned|float|double"
+    r"|(f?abs|fma|r?sqrt|exp|log|pow|sin|cos|tanh?|floor|ceil)f?"
+)
+OPERATORS = {*"+-*/%|^!~<>", "<=", ">=", "==", "!="}
+BROADCASTS = {"__shfl_sync", "__shfl", "shfl"}
+
+
+class Use(Enum):
+    ASSIGNS = "assigns"
+    READS = "reads"  # and may change it too, as += does
+    UNKNOWN = "unknown"  # such as an argument, which may be a reference
+
+
+def is_counted(tokens: list[Token], mention: Mention) -> bool:
+    around = {texts(tokens, mention.first - 2, 2), texts(tokens, mention.last + 1, 2)}
+    return bool(around & {"++", "--"})
+
+
+def is_updated(tokens: list[Token], mention: Mention) -> bool:
+    operator = texts(tokens, mention.last + 1, 2)
+    return is_counted(tokens, mention) or bool(re.fullmatch(r"([-+*/%|^&]|<<|>>)=", operator))
+
+
+def takes_values(tokens: list[Token], name: str, outline: Outline) -> bool:
+    heads = [function.head for function in outline.functions if function.name == name]
+    if not heads:
+        return bool(TAKES_VALUES.fullmatch(name))
+    return not any(tokens[i].text == "&" for head in heads for i in head)
+
+
+def use_of(tokens: list[Token], mention: Mention, outline: Outline) -> Use:
+    before, after = tokens[mention.first - 1], tokens[mention.last + 1].text
+    is_declared = before.is_name and before.text not in ("return", "else")
+    if is_declared or after in (".", "(") or texts(tokens, mention.first - 2, 2) == ">>":
+        return Use.UNKNOWN
+    if before.text == "&" and tokens[mention.first - 2].text != "&":
+        return Use.UNKNOWN
+    if after == "=" and before.text != "*":
+        return Use.ASSIGNS
+    if before.text in OPERATORS or after in OPERATORS | {"&", "?", "[", "]", "->"}:
+        return Use.READS
+    if before.text in ("=", "return") and after in (";", ","):
+        return Use.UNKNOWN if tokens[mention.first - 3].text == "&" else Use.READS
+    return Use.READS if takes_values(tokens, callee(tokens, mention), outline) else Use.UNKNOWN
+
+
+def is_built_on(tokens: list[Token], mention: Mention) -> bool:
+    """As in `sum += x`, `best = max(best, x)` and `if (x > best)`."""
+    statement = statement_at(tokens, mention.first)
+    words = texts(tokens, statement.start, len(statement))
+    name = re.escape(texts(tokens, mention.first, mention.last + 1 - mention.first))
+    if is_updated(tokens, mention):
+        return True
+    if "||" in words or "&&" in words or "shfl" in callee(tokens, mention):
+        return False
+    return callee(tokens, mention) == "if" or bool(re.search(rf"(^|\)){name}=[^=]", words))
+
+
+def is_taken_whole(tokens: list[Token], mention: Mention) -> bool:
+    """As in `out[i] = part[k]`, `sum += part[k]`, `max(best, part[k])` and `counts[k]++`."""
+    is_right_side = tokens[mention.first - 1].text + tokens[mention.last + 1].text == "=;"
+    is_compared = bool(EXTREMES.fullmatch(callee(tokens, mention)))
+    return is_right_side or is_compared or is_counted(tokens, mention)
+
+
+def is_passed_on(tokens: list[Token], mention: Mention) -> bool:
+    """To a new variable, or to other lanes, which are the usual ways for a value to be dropped."""
+    statement = statement_at(tokens, mention.first)
+    return "shfl" in callee(tokens, mention) or is_declaration(tokens, statement)
+
+
+def is_stored(tokens: list[Token], mention: Mention) -> bool:
+    """As in `out[i] = x + 1`, `*out = x` and `atomicAdd(out, x)`."""
+    start = statement_at(tokens, mention.first).start
+    before = texts(tokens, start, mention.first - start)
+    return bool(re.match(r"(\*\w+|\w+\[.*\])\+?=|atomic", before))
+
+
+def is_fault(tokens: list[Token], read: Mention, setters: list[Mention]) -> bool:
+    """In `best = max(best, x)`, the read comes first."""
+    start = statement_at(tokens, read.first).start
+    if not any(map(read.overlaps, setters)) and is_stored(tokens, read):
+        return True
+    earlier = (setter for setter in setters if setter.first < start)
+    return is_built_on(tokens, read) and not any(map(read.overlaps, earlier))
+
+
+def has_lambda(tokens: list[Token], scope: range) -> bool:
+    return any(tokens[i].text == "[" and tokens[i - 1].text in "=(,;{}" for i in scope)
+
+
+def verdict(fault: bool) -> str:
+    return "::simulator::Unset::" + ("fault" if fault else "doubt")
+
+
+def follow_by_flag(
+    tokens: list[Token], local: Local, reads: list[Mention], setters: list[Mention]
+) -> None:
+    name = tokens[local.name].text
+    flag = f"{name}_is_set_"
+    # A jump may pass an assignment, but no initialiser.
+    start = f"!::simulator::starts_unset<decltype({name})>"
+    tokens[local.semicolon].wrap(after=f" bool {flag}; {flag} = {start};")
+    for setter in setters:
+        tokens[setter.first].wrap(f"(::simulator::mark_set({flag}), ", ")")
+    for read in reads:
+        if not is_passed_on(tokens, read):
+            fault = is_fault(tokens, read, setters)
+            check = f'::simulator::expect_flag({flag}, "{name}", {verdict(fault)})'
+            tokens[read.first].wrap(f"({check}, ", ")")
+
+
+def compare_with_filling(tokens: list[Token], reads: list[Mention], setters: list[Mention]) -> None:
+    """Not every read is checked, since tuned code has such arrays in its inner loops."""
+    faults: list[Mention] = []
+    for read in reads:
+        if any(map(read.overlaps, faults)):
+            continue  # one mistake draws one report
+        is_telling = is_taken_whole(tokens, read) and not is_passed_on(tokens, read)
+        if is_fault(tokens, read, setters):
+            faults.append(read)
+        elif not is_telling and any(map(read.overlaps, setters)):
+            continue
+        name = tokens[read.first].text
+        check = f' ::simulator::expect_no_filling("{name}", {verdict(read in faults)}, '
+        tokens[read.first].wrap(check)
+        tokens[read.last].wrap(after=")")
+
+
+def check_unset(
+    tokens: list[Token], local: Local, mentions: list[Mention], outline: Outline
+) -> None:
+    if tokens[local.name - 1].text == "*" and local.dimensions == 0:
+        mentions = [Mention(mention.first, mention.first, 0, ()) for mention in mentions]
+    reads: list[Mention] = []
+    setters: list[Mention] = []
+    all_known = True
+    for mention in mentions:
+        is_element = mention.subscripts == local.dimensions
+        kind = use_of(tokens, mention, outline) if is_element else Use.UNKNOWN
+        (reads if kind is Use.READS else setters).append(mention)
+        all_known &= kind is not Use.UNKNOWN
+
+    is_scalar = all(mention.last == mention.first for mention in mentions) and not local.dimensions
+    by_flag = is_scalar and all_known and not has_lambda(tokens, local.scope)
+    # With nothing to set it, g++'s warning cannot be a false one.
+    is_sent = any(callee(tokens, mention) in BROADCASTS for mention in mentions)
+    may_warn = not setters or not (by_flag or is_sent)
+    fill = f"::simulator::leave_unset<{str(may_warn).lower()}>({tokens[local.name].text})"
+    tokens[local.semicolon].wrap(after=f" {fill};")
+    if by_flag:
+        follow_by_flag(tokens, local, reads, setters)
+    else:
+        compare_with_filling(tokens, reads, setters)
+
+
+def ask_for_warnings(tokens: list[Token], code: DeviceCode) -> None:
+    """In device code alone. They stay warnings with -Werror, since nvcc would build the file."""
+
+    def pragmas(token: Token, *settings: str) -> str:
+        lines = "".join(f"\n#pragma GCC diagnostic {setting}" for setting in settings)
+        return f'{lines}\n# {token.line} "{token.file}"\n'
+
+    first, last = tokens[code.body.start], tokens[code.body.stop]
+    warnings = ('warning "-Wuninitialized"', 'warning "-Wmaybe-uninitialized"')
+    first.wrap(after=pragmas(first, "push", *warnings))
+    last.wrap(pragmas(last, "pop"))

@@ -1,0 +1,81 @@
+// Right programs that declare variables with no value, and pass local arrays on.
+#include "specimen.cuh"
+
+__global__ void broadcast(Data d) {
+  int first;
+  if (threadIdx.x % warpSize == 0) first = d.values[me()];
+  first = __shfl_sync(all_lanes, first, 0);  // NOLINT(clang-analyzer-core.*): dropped
+  atomicAdd(d.out, first + me() % warpSize);
+}
+
+__global__ void set_in_first_round(Data d) {
+  int best, sum;
+  for (int i = 0; i < 3; ++i) {
+    const int value = d.values[me()] - i;
+    if (i == 0 || value > best) best = value;
+    if (i > 0) {
+      sum += value;
+    } else {
+      sum = value;
+    }
+  }
+  atomicAdd(d.out, sum + 3 - 2 * best);
+}
+
+__device__ void fetch(Data d, int& value, int* pair) { value = pair[0] = pair[1] = d.values[me()]; }
+
+__global__ void set_elsewhere(Data d) {
+  struct Parts {
+    int used;
+    int unused;
+  };
+  int value, pair[2];
+  fetch(d, value, pair);
+  value += pair[0];
+  Parts parts;
+  parts.used = value;
+  const Parts copy = parts;
+  atomicAdd(d.out, copy.used - pair[1]);
+}
+
+struct Total {
+  int value = 0;
+  __device__ void operator+=(int more) { value += more; }
+  __device__ operator int() const { return value; }
+};
+
+__global__ void set_by_constructor(Data d) {
+  Total total;
+  total += d.values[me()];
+  atomicAdd(d.out, total);
+}
+
+__device__ int add_up(const int* first, const int* end) {
+  return first == end ? 0 : *first + add_up(first + 1, end);
+}
+
+__global__ void arrays_passed_on(Data d) {
+  const int weights[] = {1, -2, 2};
+  alignas(16) int rows[2][4] = {};
+  for (int k = 0; k < 3; ++k) rows[1][k + 1] = weights[k] * d.values[me()];
+  __syncthreads();
+  switch (add_up(weights, weights + sizeof weights / sizeof weights[0])) {
+    case 1:
+      int whole[8];
+      memcpy(whole, rows, sizeof rows);
+      atomicAdd(d.out, add_up(whole, whole + 8));
+      break;
+    default: break;
+  }
+}
+
+int main(int argc, char** argv) {
+  return run_specimen(argc, argv,
+                      {
+                          KERNEL(broadcast, ""),
+                          KERNEL(set_in_first_round, ""),
+                          KERNEL(set_elsewhere, ""),
+                          KERNEL(set_by_constructor, ""),
+                          KERNEL(arrays_passed_on, ""),
+                      });
+}

@@ -1,0 +1,94 @@
+// One fault each, in a thread's local variables or its arithmetic. A comment names the specimen
+// whose report must name that line.
+#include <climits>
+
+#include "specimen.cuh"
+
+// NOLINTBEGIN(clang-analyzer-core.*, bugprone-narrowing-conversions): these are the faults
+
+// ---- Variables that were never set ----
+
+__global__ void unset_sum(Data d) {
+  int sum;
+  for (int i = 0; i <= me() % 4; ++i) sum += d.values[i];  // unset_sum
+  d.out[me()] = sum;
+}
+
+__global__ void unset_maximum(Data d) {
+  float best;
+  for (int i = 0; i <= me() % 4; ++i) best = fmaxf(best, float(d.values[i]));  // unset_maximum
+  d.out[me()] = int(best);
+}
+
+__global__ void unset_minimum(Data d) {
+  int least, at = 0;
+  for (int i = 0; i <= me() % 4; ++i) {
+    if (d.values[i] < least) least = d.values[at = i];  // unset_minimum
+  }
+  d.out[me()] = at;
+}
+
+__global__ void unset_counts(Data d) {
+  unsigned counts[8];
+  for (int i = 0; i < 32; ++i) counts[d.values[i] % 8]++;  // unset_counts
+  d.out[me()] = int(counts[1]);
+}
+
+__global__ void unset_member(Data d) {
+  int2 sums;
+  sums.x = 0;
+  for (int i = 0; i <= me() % 4; ++i) {
+    sums.x += i;
+    sums.y += d.values[i];  // unset_member
+  }
+  d.out[me()] = sums.x + sums.y;
+}
+
+// ---- Arrays that are overrun through a pointer ----
+
+__device__ __noinline__ void number(int* row, int size) {
+  for (int i = 0; i < size; ++i) row[i] = i;  // writes_past_local
+}
+
+__global__ void writes_past_local(Data d) {
+  int row[4], other[4] = {9, 9, 9, 9};
+  number(other, 0);
+  number(row, d.values[4]);
+  d.out[me()] = row[0] + other[me() % 4];
+}
+
+__global__ void reads_before_local(Data d) {
+  const int digits[] = {3, 1, 4};
+  const int* digit = &digits[2];
+  int sum = 0;
+  for (int left = d.values[3]; left > 0; --left) sum += *digit--;  // reads_before_local
+  d.out[me()] = sum;
+}
+
+// ---- Arithmetic ----
+
+__global__ void stores_huge_float(Data d) {
+  d.out[me()] = 3e9F * float(d.values[0]);  // stores_huge_float
+}
+
+__global__ void divides_by_zero(Data d) {
+  d.out[me()] = count % (d.values[0] - 1);  // divides_by_zero
+}
+
+// NOLINTEND(clang-analyzer-core.*, bugprone-narrowing-conversions)
+
+int main(int argc, char** argv) {
+  return run_specimen(
+      argc, argv,
+      {
+          KERNEL(unset_sum, "uses the local variable sum, which was never set"),
+          KERNEL(unset_maximum, "uses the local variable best"),
+          KERNEL(unset_minimum, "uses the local variable least"),
+          KERNEL(unset_counts, "uses the local variable counts"),
+          KERNEL(unset_member, "uses the local variable sums"),
+          KERNEL(writes_past_local, "4 bytes at offset 16 in the 16 bytes of the local array row"),
+          KERNEL(reads_before_local, "reads out of bounds, 4 bytes at offset -4 in the 12 bytes"),
+          KERNEL(stores_huge_float, "converts a float to an integer type that cannot hold it"),
+          KERNEL(divides_by_zero, "divides an integer by zero"),
+      });
+}

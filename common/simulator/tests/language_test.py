@@ -1,0 +1,105 @@
+"""What simcc adds for shifts, casts and locals: where it goes, and what it only warns of. The
+faults are specimens."""
+
+import re
+import unittest
+
+from simcc.arguments import read_command
+from simcc.compiling import translate
+
+from .programs import SIMCC, Test, run
+
+
+def best_translation(code):
+    return translate(read_command(["a.cu"]), f'# 1 "a.cu"\n{code}')[0]
+
+
+def added(helper, body):
+    return best_translation(f"__device__ void f() {{ {body} }}").count(f"::simulator::{helper}")
+
+
+class Rewriting(unittest.TestCase):
+    def test_a_shift_is_told_from_the_end_of_two_templates(self):
+        for body in [
+            "a >> n;",
+            "i < a >> n;",
+            "i < n && j < a >> n;",
+            "f<T>(a) << 32;",
+            "a >>= n;",
+        ]:
+            self.assertEqual(added("Shift<", body), 1, body)
+        for body in ["A<B<int>> x;", "A<B<C<T&&>>> x;", "f<A<int>>(x);", "a << 31;", "(a << ...);"]:
+            self.assertEqual(added("Shift<", body), 0, body)
+
+    def test_a_cast_is_told_from_a_declaration(self):
+        for body in [
+            "(int)x;",
+            "return (unsigned char)-x;",
+            "i < int(x);",
+            "static_cast<long>(x);",
+        ]:
+            self.assertEqual(added("Cast<", body), 1, body)
+        for body in ["int (*f)(int);", "sizeof(int) * n;", "F<int(float)> f;", "g<int>(x);"]:
+            self.assertEqual(added("Cast<", body), 0, body)
+
+    def test_only_a_local_with_no_value_is_filled(self):
+        for body in ["int x; g(x);", "if (a) {} A<int> b = {}, x[2]; g(x);", "ns::T* x; g(x);"]:
+            self.assertEqual(added("leave_unset", body), 1, body)
+        for body in [
+            "int x{}; g(x);",
+            "struct S { int x; int g() { return x; } };",
+            "delete x; x;",
+        ]:
+            self.assertEqual(added("leave_unset", body), 0, body)
+
+    def test_the_host_is_left_alone(self):
+        code = "int f(float x, int n) { int unset; return int(x) << n + unset; }"
+        self.assertEqual(best_translation(code), f'# 1 "a.cu"\n{code}')
+
+
+# A line that ends in "build" or "run" must draw a warning there, and no other line may.
+DOUBTFUL = """\
+__global__ void tail(int n, float* out) {
+  float best;
+  if (threadIdx.x < n) best = 1;
+  out[threadIdx.x] = fmaxf(best, 1);  // run
+}
+__global__ void half_set(int n, int* out) {
+  int parts[8], sum = 0, prior;
+  for (int i = 0; i < n; ++i) parts[i] = i;
+  for (int i = 0; i < 8; ++i) sum += parts[i];  // run
+  for (int i = 0; i < n; ++i) {
+    const int dropped_at_first = i - prior;
+    if (i > 0) sum += dropped_at_first;
+    prior = i;
+  }
+  *out = sum;
+}
+__global__ void never_launched(int n, int* out) {
+  for (int i; i < n; ++i) out[i] = 0;  // build
+}
+__host__ __device__ unsigned shifted(int n) { return 1U << n; }
+__global__ void shifts(int n, unsigned* out) { *out = shifted(n); }
+int main(int count, char**) {
+  float* out;
+  for (int i = 0; i < 20; ++i) cudaMallocManaged(&out, 1 << 20);  // run
+  tail<<<1, 4>>>(2, out);
+  half_set<<<1, 1>>>(4, (int*)out + 4);
+  shifts<<<1, 1>>>(31 + count, (unsigned*)out + 5);
+  cudaDeviceSynchronize();
+  printf("%d %u %u", out[2] > 1e30 || out[3] > 1e30, ((unsigned*)out)[5], shifted(31 + count));
+}
+"""
+
+
+class Warnings(Test):
+    def test_what_may_be_right_is_a_warning_and_is_not_right_by_luck(self):
+        (self.folder / "a.cu").write_text(DOUBTFUL)
+        build = run(SIMCC, "a.cu", "-no-plain-copy", "-Xcompiler=-Werror", folder=self.folder)
+        self.assertEqual(build.returncode, 0, build.stderr)
+        done = run(self.folder / "a.out", folder=self.folder)
+        self.assertEqual((done.returncode, done.stdout), (0, "1 0 1"), done.stderr)
+        for stage, output in [("build", build.stderr), ("run", done.stderr)]:
+            marked = [i for i, line in enumerate(DOUBTFUL.split("\n"), 1) if line.endswith(stage)]
+            named = re.findall(r"a\.cu:(\d+)[:\d]*: warning", output)
+            self.assertEqual(list(map(int, named)), marked, output)
