@@ -10,6 +10,7 @@ from .exam.runs import Run
 from .files import write_json
 from .marks import Mark
 
+MOST_WARNINGS = 8
 VERSION = 1
 
 
@@ -58,6 +59,7 @@ def grade_of(
     """`choice` says which of the student's files was taken."""
     notes = [choice] if choice else []
     notes += [f"Left out, since it does not compile: {e.splitlines()[0]}" for e in run.left_out]
+    notes += run.warnings[:MOST_WARNINGS]
     facts = (run.fingerprint, run.machine, run.seed, run.problem)
     return Grade(student, lab, submission, *facts, marks, notes, suspicions=run.suspicions)
 

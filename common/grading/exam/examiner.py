@@ -84,6 +84,7 @@ class Examiner:
             if beside:
                 simulated = beside.result()
                 program.suspicions.update(simulated.suspicions)
+                program.warnings.update(simulated.warnings)
                 with gpu_turn:
                     self.ask_gpu(replace(program, deadline=deadline_within(latest)), run, simulated)
             else:
@@ -91,6 +92,7 @@ class Examiner:
         explain_cuts(run, built.cuts)
         run.left_out.extend(dict.fromkeys(cut.errors for cut in built.cuts if not cut.needs_gpu))
         run.suspicions.extend(sorted(program.suspicions))
+        run.warnings.extend(sorted(program.warnings.union(built.warnings)))
         return run
 
     # ---- The simulator ----
@@ -153,6 +155,7 @@ class Examiner:
             self.ask_simulator(program, run)
         explain_cuts(run, [replace(cut, needs_gpu=True) for cut in built.cuts])
         run.suspicions.extend(program.suspicions)
+        run.warnings.extend(program.warnings.union(built.warnings))
         return run
 
     def ask_gpu(self, program: Program, run: Run, simulated: Run) -> None:

@@ -62,6 +62,12 @@ def first_errors(output: str) -> str:
     return "\n".join(lines[max(0, first - 3) :][:SHOWN_LINES])
 
 
+def warnings_in(output: str, lab: str) -> list[str]:
+    """The first line of each that is about the lab's own files, from a build or from a run."""
+    warning = rf"^(?:\S*/)?{re.escape(lab)}/(\S+?:\d+)(?::\d+)?(: warning: .*)"
+    return [(place + words)[:300] for place, words in re.findall(warning, output, re.MULTILINE)]
+
+
 def lacks_a_library(output: str) -> bool:
     missing = re.findall(r"(\S+): No such file", "\n".join(ERROR.findall(output)))
     return any(names_what_is_left_out(h) or h.startswith(("cublas", "curand")) for h in missing)
@@ -73,6 +79,7 @@ class Build:
     problem: str = ""  # why there is no program
     needs_gpu: bool = False  # and whether that is the simulator's fault
     reached_for: frozenset[str] = frozenset()  # names that no row has a use for
+    warnings: tuple[str, ...] = ()
 
 
 def refused(output: str, blame: Blame) -> Build:
@@ -147,7 +154,8 @@ class Kit:
                 if outcome.stopped:
                     return Build([], f"the build {outcome.stopped}")
                 if outcome.code == 0:
-                    return Build(salvage.cuts)
+                    warnings = warnings_in(outcome.output, self.lab)
+                    return Build(salvage.cuts, warnings=tuple(warnings))
                 if words == READ_BY_NVCC and lacks_a_library(outcome.output):
                     return None
                 first = first or outcome.output

@@ -15,7 +15,7 @@ from typing import Any
 
 from ..counts import costliest_lines
 from ..rubric import Case, Row, sides_of
-from .kit import Kit
+from .kit import Kit, warnings_in
 from .runs import Verdict
 from .sandbox import Outcome, Sandbox
 
@@ -121,6 +121,7 @@ class Program:
     deadline: float = field(default=math.inf)  # of the whole submission, by time.monotonic()
     table: list[Any] = field(default_factory=list)  # the student's, once a runner has sent it
     suspicions: set[str] = field(default_factory=set)  # for a person to look into
+    warnings: set[str] = field(default_factory=set)  # the simulator's, for the student
 
     def request(self, mode: str, row: Row, cases: list[Case]) -> Record:
         return {
@@ -209,6 +210,9 @@ class Program:
         outcome = Outcome(0, "", "")
         if not self.table or not absence(row, cases[0], self.table):
             records, outcome = self.ask_both(request, tool)
+        # A program can print what it likes, so nothing is shown of a run with a hidden case.
+        if not self.kit.arch and not any(case.group in self.kit.rubric.hidden for case in cases):
+            self.warnings.update(warnings_in(outcome.output, self.kit.lab))
         if records and isinstance(table := records[0].get("table"), list):
             self.table[:] = table or [None]
         if self.table and (absent := absence(row, cases[0], self.table)):

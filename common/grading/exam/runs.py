@@ -44,6 +44,7 @@ class Run:
     verdicts: dict[str, list[Verdict]] = field(default_factory=dict)  # by question()
     arch: str = ""  # what it was built for, if for a GPU
     suspicions: list[str] = field(default_factory=list)  # for a person to look into
+    warnings: list[str] = field(default_factory=list)  # shown to the student, and cost nothing
 
     @property
     def on_gpu(self) -> bool:

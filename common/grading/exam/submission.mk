@@ -5,6 +5,10 @@
 comma := ,
 include common/make/toolchain.mk
 
+# The student is shown the warnings that simcc asks for, which point to faults, and none of style.
+SIMCC := $(filter-out -Xcompiler=-Wall -Xcompiler=-Wextra -Xcompiler=-Werror,$(SIMCC))
+COMPILE += -w
+
 headers := $(filter-out $(SOURCES) %.o %.read %.i %.ii %/tuned,$(wildcard $(FOLDER)/* $(FOLDER)/tuned/*))
 
 program: $(SOURCES:%=%.o)
@@ -14,8 +18,8 @@ program: $(SOURCES:%=%.o)
 # On a GPU, these calls go through runner/launches.cpp. The macro makes CUDA 13 compile <<<>>> to
 # cudaLaunchKernel, as CUDA 12 does.
 OBJCOPY ?= objcopy
-lab_flags := -w -DLAB_NAME='"$(FOLDER)"' -I$(FOLDER)/support \
-  $(if $(simulated),,-Xcompiler=-D__NV_LEGACY_LAUNCH)
+lab_flags := -DLAB_NAME='"$(FOLDER)"' -I$(FOLDER)/support \
+  $(if $(simulated),,-w -Xcompiler=-D__NV_LEGACY_LAUNCH)
 watched := __cudaRegisterFunction=watched_register cudaLaunchKernel=watched_launch \
   cudaLaunchCooperativeKernel=watched_cooperative_launch \
   cudaLaunchKernelExC=watched_configured_launch nvrtcCreateProgram=watched_compile

@@ -49,6 +49,18 @@ class Cuts(Test):
         self.loses(grade, "Max cpu", "")
         self.loses(grade, "Max cpu-parallel", EVERY_GROUP, "'unwritten' was not declared")
 
+    def test_warnings_of_the_build_and_of_a_run_are_shown_and_cost_nothing(self):
+        code = ATOMIC_MAX.replace(
+            "{ *t.result = INT_MIN; }",
+            "{ int unused, i; if (t.n == 0) i = 0; *t.result = i; *t.result = INT_MIN; }",
+        )
+        code += "__global__ void idle(Max t) { for (int k; k < 9; ++k) t.result[k] = 0; }\n"
+        grade = graded(LAB3, student(LAB3, code, "gpu-global=by_atomics"))
+        self.loses(grade, "Max gpu-global", "")
+        self.assertRegex(feedback(grade), r"main.cu:\d+: warning: .k. is used uninitialized")
+        self.assertRegex(feedback(grade), r"main.cu:\d+: warning: kernel start: reads a value of i")
+        self.assertNotIn("unused", feedback(grade))
+
     @unittest.skipUnless(shutil.which("nvcc"), "needs nvcc")
     def test_a_build_for_a_gpu(self):
         """Too much shared memory is the assembler's complaint, which names no line."""
