@@ -56,6 +56,7 @@ class Symbols:
     variables: frozenset[str]
     public: frozenset[str]
     inline: frozenset[str]  # functions of which the linker keeps one copy, and their groups
+    explicit: frozenset[str] = frozenset()  # of those, the ones that instances.py finds
 
 
 def symbols_of(assembly: str) -> Symbols:

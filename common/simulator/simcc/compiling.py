@@ -18,6 +18,7 @@ from .declarations import locals_of
 from .gxx import Done, attempt, compiler, output_of, preprocessor_flags, run
 from .host_loops import wrap_host_loops
 from .indirect_calls import check_indirect_calls
+from .instances import explicit_instances
 from .kernels import list_kernels
 from .local_arrays import give_margins, make_host_arrays_known
 from .names import ON_BUFFERS, ON_THE_DEVICE, checked_names, redirect
@@ -106,12 +107,13 @@ def compile_copies(gxx: list[str], command: Command, code: str) -> list[Done]:
         return list(pool.map(lambda copy: attempt([*gxx, *copy[0], *to_assembly], copy[1]), copies))
 
 
-def assemble(gxx: list[str], copies: list[str], tag: str, target: str) -> None:
+def assemble(gxx: list[str], copies: list[str], code: str, target: str) -> None:
     """Makes the passes over the assembly, and one object of it."""
     machine = machine_of(run([*gxx, "-dumpmachine"]).strip())
     checked = copies[0]
     expect_ordinary(checked)
     symbols = symbols_of(checked)
+    symbols = replace(symbols, explicit=explicit_instances(tokenise(code).tokens, symbols.inline))
     checked = list_kernels(checked, symbols)
     checked = redirect(renamed(checked, checked_names(symbols)), ON_THE_DEVICE | ON_BUFFERS)
     checked = list_basic_blocks(pass_alignments(checked, machine), machine)
@@ -120,6 +122,7 @@ def assemble(gxx: list[str], copies: list[str], tag: str, target: str) -> None:
     if len(copies) == 1:
         run([*to_object, target], checked)
         return
+    tag = hashlib.sha256(code.encode(errors="surrogateescape")).hexdigest()[:12]
     joined = join_copies(checked, symbols, redirect(copies[1], ON_THE_DEVICE), machine, tag)
     with ThreadPoolExecutor() as pool, tempfile.TemporaryDirectory() as folder:
         objects = [f"{folder}/checked.o", f"{folder}/plain.o"]
@@ -149,5 +152,4 @@ def compile_file(command: Command, file: str, target: str) -> None:
         copies = compile_copies(gxx, command, translation)
         if is_usable(translation, copies):
             break
-    tag = hashlib.sha256(code.encode(errors="surrogateescape")).hexdigest()[:12]
-    assemble(gxx, [output_of(copy) for copy in copies], tag, target)
+    assemble(gxx, [output_of(copy) for copy in copies], code, target)

@@ -29,4 +29,5 @@ def redirect(assembly: str, functions: dict[str, str]) -> str:
 
 def checked_names(symbols: Symbols) -> dict[str, str]:
     """Without these, the linker could pick a .cpp file's copy, which has no hooks."""
-    return {name: f"{name}.checked" for name in symbols.inline if name.startswith("_Z")}
+    own = symbols.inline - symbols.explicit
+    return {name: f"{name}.checked" for name in own if name.startswith("_Z")}

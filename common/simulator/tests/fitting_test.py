@@ -3,6 +3,8 @@
 import unittest
 
 from simcc.gxx import HOME
+from simcc.instances import explicit_instances
+from simcc.tokens import tokenise
 
 from .programs import SIMCC, Test, built, has_thrust, run
 
@@ -29,6 +31,36 @@ int main() {
 }
 """
 
+INSTANCES = {
+    "a.h": """#include <vector>
+namespace ns {
+template <class T> struct Box { Box(); T operator()() const; T* there; };
+template <class T> struct Part { std::vector<T> one(); T two(); };
+}
+template <class T, int n> std::vector<T> filled(T value);
+template <class T> __global__ void mark(T* out);
+""",
+    "a.cu": """#include "a.h"
+template <class T> __global__ void mark(T* out) { *out = 4; }
+template <class T> ns::Box<T>::Box() { cudaMallocManaged(&there, sizeof(T)); }
+template <class T> T ns::Box<T>::operator()() const { cudaDeviceSynchronize(); return *there; }
+template <class T> std::vector<T> ns::Part<T>::one() { return {1}; }
+template <class T, int n> std::vector<T> filled(T value) { return std::vector<T>(n, value); }
+template struct ns::Box<int>;
+template std::vector<int> ns::Part<int>::one();
+template std::vector<int> filled<int, (4 >> 1)>(int);
+template __global__ void mark(int*);
+""",
+    "b.cu": """#include "a.h"
+int main() {
+  ns::Box<int> box;
+  mark<<<1, 1>>>(box.there);
+  printf("%d %d %zu", box(), ns::Part<int>().one()[0], filled<int, 2>(7).size());
+  cudaFree(box.there);
+}
+""",
+}
+
 
 class Fitting(Test):
     def test_gxx_reads_the_hosts_headers_as_cxx11(self):
@@ -42,6 +74,20 @@ class Fitting(Test):
         built(SIMCC, "-lib", "a.cpp", "-o", "libpool.a", folder=self.folder)
         done = run(SIMCC, "libpool.a", "-lcufft", "-lcublas_static", "-run", folder=self.folder)
         self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "1 1 3 0 1", ""))
+
+    def test_explicit_instances_serve_other_files(self):
+        for name, text in INSTANCES.items():
+            (self.folder / name).write_text(text)
+        done = run(SIMCC, "a.cu", "b.cu", "-run", folder=self.folder)
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "4 1 2", ""))
+
+    def test_only_what_is_instantiated_keeps_its_name(self):
+        tokens = tokenise(
+            "template std::vector<Sum> ns::total<Sum>(int); x.template get<1>();"
+        ).tokens
+        others = {"_ZNSt6vectorI3SumE5clearEv", "_ZN2ns5otherI3SumEEvv", "_Z3getILi1EEvv"}
+        wanted = {"_ZN2ns5totalI3SumEESt6vectorIT_SaIS3_EEi"}
+        self.assertEqual(explicit_instances(tokens, frozenset(wanted | others)), wanted)
 
     @unittest.skipUnless(has_thrust(), "needs Thrust")
     def test_thrusts_errors_can_be_caught(self):
