@@ -1,4 +1,4 @@
-// Cooperative groups: the grid, the block, tiles of up to a warp, and the lanes that are together.
+// Cooperative groups: the grid, the block, tiles, and the lanes that are together.
 #pragma once
 
 #include "device_functions.h"
@@ -113,7 +113,7 @@ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size
 template <unsigned width, class Parent = void>
 struct thread_block_tile : coalesced_group {
   static_assert(width <= warpSize && warpSize % width == 0,
-                "the simulator has no tiles wider than a warp");
+                "the simulator needs this_thread_block(block_tile_memory) for so wide a tile");
   explicit thread_block_tile(const coalesced_group& tile) : coalesced_group(tile) {}
   template <class Other>
   thread_block_tile(const thread_block_tile<width, Other>& tile) : coalesced_group(tile) {}
@@ -172,3 +172,5 @@ SIMULATOR_INLINE void sync(const Group& group, simulator::Line line = {}) {
 }
 
 }  // namespace cooperative_groups
+
+#include "cooperative_groups/details/wide_tiles.h"

@@ -1,9 +1,12 @@
 #include "streams.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <deque>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -53,6 +56,7 @@ struct Device {
   std::deque<CUstream_st> streams{1};
   std::set<cudaEvent_t> events;
   Moment host;
+  std::map<pid_t, Moment> host_functions;  // where they ran, by the thread that queued them
   PerCard engines_free[3] = {};
   uint32_t next_block = 1;
   bool timing = false;
@@ -66,9 +70,21 @@ Device& device() {
 
 CUstream_st& stream_of(cudaStream_t stream) { return stream ? *stream : device().streams[0]; }
 
+// A host function may start or wake another thread, which is then after the stream's work too.
+void hear_of_host_functions() {
+  Device& all = device();
+  std::erase_if(all.host_functions, [&](const auto& queued) {
+    if (queued.first == gettid()) return false;
+    all.host.join(queued.second);
+    all.with_host.reset();
+    return true;
+  });
+}
+
 // What the next thing in this stream comes after.
 Moment& catch_up(cudaStream_t handle) {
   CUstream_st& stream = stream_of(handle);
+  hear_of_host_functions();
   stream.end.join(device().host);
   for (const CUstream_st& other : device().streams) {
     if (stream.blocking && other.blocking && (stream.number == 0 || other.number == 0))
@@ -152,8 +168,10 @@ cudaError_t with(Code caller, cudaStream_t stream, std::initializer_list<cudaEve
 // The function comes after the stream's work. The thread that queued it does not.
 void call_in_stream(cudaStream_t stream, const std::function<void()>& function) {
   Device& all = device();
+  const Moment after_stream = catch_up(stream);
   const Moment before = all.host;
-  all.host.join(catch_up(stream));
+  all.host_functions[gettid()].join(after_stream);
+  all.host.join(after_stream);
   all.with_host.reset();
   flush_printing();
   function();
@@ -243,6 +261,7 @@ void wait_for_stream(cudaStream_t stream) { wait_until(catch_up(stream)); }
 void wait_for_device() { wait_until(end_of_everything()); }
 
 const Unordered& unordered_with_host() {
+  hear_of_host_functions();
   std::optional<Unordered>& known = device().with_host;
   return known ? *known : known.emplace(not_before(device().host));
 }

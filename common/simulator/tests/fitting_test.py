@@ -61,6 +61,46 @@ int main() {
 """,
 }
 
+HANDED_ON = """\
+#include <thread>
+__global__ void set(int* result) { *result = 5; }
+std::thread reader;
+void show(int* result) { printf("%d", *result); }
+int main() {
+  int* result;
+  cudaMallocManaged(&result, sizeof *result);
+  set<<<1, 1>>>(result);
+  cudaLaunchHostFunc(0, [](void* at) { reader = std::thread(show, (int*)at); }, result);
+  reader.join();
+  cudaFree(result);
+}
+"""
+
+WIDE_TILES = """\
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+namespace cg = cooperative_groups;
+__global__ void sums(int* out, int reach) {
+  __shared__ cg::block_tile_memory<256> scratch;
+  __shared__ int values[256];
+  auto block = cg::this_thread_block(scratch);
+  auto tile = cg::tiled_partition<128>(block);
+  values[threadIdx.x] = threadIdx.x;
+  for (int i = 0; i <= tile.meta_group_rank(); ++i) tile.sync();
+  int sum = cg::reduce(tile, values[threadIdx.x ^ reach], cg::plus<int>());
+  int last = tile.shfl(int(threadIdx.x), 127), some = tile.any(threadIdx.x == 200);
+  if (tile.thread_rank() == 70) out[blockIdx.x * 2 + tile.meta_group_rank()] = sum + last + some;
+}
+int main(int argc, char**) {
+  int* out;
+  cudaMallocManaged(&out, 200 * sizeof *out);
+  for (int i = 0; i < 2; ++i) sums<<<100, 256>>>(out, argc > 1 ? 128 : 64);
+  cudaDeviceSynchronize();
+  printf("%d %d", out[198], out[199]);
+  cudaFree(out);
+}
+"""
+
 
 class Fitting(Test):
     def test_gxx_reads_the_hosts_headers_as_cxx11(self):
@@ -80,6 +120,19 @@ class Fitting(Test):
             (self.folder / name).write_text(text)
         done = run(SIMCC, "a.cu", "b.cu", "-run", folder=self.folder)
         self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "4 1 2", ""))
+
+    def test_a_host_function_hands_its_streams_work_to_another_thread(self):
+        program = self.build(HANDED_ON, "-no-plain-copy")
+        done = run(program)
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "5", ""))
+
+    def test_tiles_of_several_warps(self):
+        program = self.build(WIDE_TILES)
+        expected = f"{sum(range(128)) + 127} {sum(range(128, 256)) + 255 + 1}"
+        for settings in ({}, {"SIM_ORDER": "scattered"}, {"SIM_CHECK": "0"}):
+            done = run(program, **settings)
+            self.assertEqual((done.returncode, done.stdout), (0, expected), done.stderr)
+        self.assertIn("data race on shared memory (values)", run(program, "across").stderr)
 
     def test_only_what_is_instantiated_keeps_its_name(self):
         tokens = tokenise(
