@@ -18,6 +18,7 @@
 #include "integer_functions.h"
 #include "launch.h"
 #include "locals.h"
+#include "loops.h"
 #include "math_functions.h"
 #include "simd_functions.h"
 #include "sync_functions.h"

@@ -36,6 +36,16 @@ bool on_device();
 void* static_shared(const char* name, size_t bytes) noexcept;
 void* dynamic_shared() noexcept;
 
+// An element of an extern __shared__ array, in a function that has two: see simcc/extern_arrays.py.
+enum class NamedUse { reads, writes, updates };
+void use_by_name(const volatile void* address, size_t bytes, const char* name,
+                 NamedUse use) noexcept;
+template <class T>
+SIMULATOR_INLINE T&& by_name(T&& element, const char* name, NamedUse use) {
+  if (with_hooks) use_by_name(__builtin_addressof(element), sizeof element, name, use);
+  return static_cast<T&&>(element);
+}
+
 enum class Variable { device, constant, managed };
 bool declare(const volatile void* address, size_t bytes, const char* name, Variable kind,
              const char* file = __BASE_FILE__);

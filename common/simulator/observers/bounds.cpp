@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "../runtime/controls.h"
+#include "../runtime/crashes.h"
 #include "../runtime/images.h"
 #include "../runtime/words.h"
 
@@ -93,8 +94,7 @@ void stray_access(Block& block, const Region* region, const volatile void* point
     stop_kernel(code, verb + "far out of bounds", check_the_index);
   if (block.thread->stack_top - reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >
       most_local_bytes) {
-    stop_kernel(code, "has more than a thread's 512 KiB of local memory",
-                "keep so large an array in global memory.");
+    stop_for_full_stack(code);
   }
   if (is_in_an_image(&Image::whole, address)) {
     const Region* near = variable_at(address, 256);

@@ -7,6 +7,7 @@
 #include "bounds.h"
 #include "counters.h"
 #include "leaks.h"
+#include "overlaps.h"
 #include "races.h"
 #include "unwritten.h"
 
@@ -167,6 +168,10 @@ void events::shared_declared(Block& block) {
   if (block_is_counted) counters::shared_declared(block);
 }
 
+void events::used_by_name(Block& block, const NamedAccess& access) {
+  overlaps::used_by_name(block, access);
+}
+
 void events::printed(Block& /*block*/) {
   if (block_is_counted) counters::printed();
 }
@@ -228,10 +233,12 @@ void events::block_began(Block& block) {
 
 void events::block_ended(Block& block) {
   may_be_routine = {};
+  overlaps::block_ended(block);
   if (block_is_counted) counters::block_ended(block);
 }
 
 void events::launch_ended(Launch& launch) {
+  if (overlaps::launch_ended(launch)) races::forget_races_in_dynamic_shared();
   unwritten::launch_ended(races::launch_ended(launch));
   if (launch.counting) counters::launch_ended(launch);
 }

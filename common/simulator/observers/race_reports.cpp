@@ -1,9 +1,11 @@
 #include "race_reports.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "../runtime/words.h"
+#include "races.h"
 
 namespace simulator::races {
 namespace {
@@ -12,6 +14,7 @@ struct Findings {
   std::mutex lock;
   std::vector<Race> races;
   std::set<Code> looks;
+  std::map<std::string, Code> in_chain;  // lines, each with where its chain was reported
 };
 
 Findings& findings() {
@@ -29,13 +32,26 @@ bool is_harmless_look(const Race& race) {
   return looks_at(race.earlier, race.later) || looks_at(race.later, race.earlier);
 }
 
-bool is_in_warp_tail(const Race& race, const std::set<Code>& contested) {
+// Lanes of one warp pass values through shared memory, as if they ran in step.
+bool is_between_lanes(const Race& race, const std::set<Code>& contested) {
   const Record& a = race.earlier;
   const Record& b = race.later;
   const bool one_warp = a.block == b.block && a.thread / warpSize == b.thread / warpSize;
   const bool lost_update = contested.contains(a.code) || contested.contains(b.code);
-  return race.region->space == Space::shared && one_warp && is_volatile(a.use) &&
-         is_volatile(b.use) && !lost_update;
+  return race.region->space == Space::shared && one_warp && !lost_update;
+}
+
+// In an unrolled tail each line races with the others, and all that is one mistake. Returns whether
+// this race shares a line with a chain that has been reported, and adds it to its chain.
+bool continues_chain(const Race& race) {
+  const std::array lines = {source_of(race.earlier.code).place(),
+                            source_of(race.later.code).place()};
+  auto& in_chain = findings().in_chain;
+  const auto known = std::ranges::find_if(
+      lines, [&](const std::string& line) { return was_reported(in_chain[line]); });
+  const Code head = known != lines.end() ? in_chain[*known] : race.later.code;
+  for (const std::string& line : lines) in_chain[line] = head;
+  return known != lines.end();
 }
 
 // `contested` are the stores with which several threads update one address.
@@ -100,6 +116,10 @@ void keep_race(const Race& race) {
   findings().races.push_back(race);
 }
 
+void forget_races_in_dynamic_shared() {
+  std::erase_if(findings().races, [](const Race& race) { return race.region->name == "extern"; });
+}
+
 void note_look_before_atomic(Code code) {
   thread_local Code latest = 0;
   if (std::exchange(latest, code) == code) return;
@@ -131,12 +151,16 @@ std::set<Code> report_races(const Launch& launch) {
   for (const Race& race : races) {
     const Operation* other = launch.unordered.with_block(race.earlier.block);
     const Operation& mine = launch.operation;
-    report({is_in_warp_tail(race, contested) ? warp_tail : "race",
+    racing.insert({race.earlier.code, race.later.code});
+    const bool between_lanes = is_between_lanes(race, contested);
+    if (between_lanes && continues_chain(race)) continue;
+    const bool is_tail =
+        between_lanes && is_volatile(race.earlier.use) && is_volatile(race.later.use);
+    report({is_tail ? warp_tail : "race",
             text(mine.name, ": data race on ", race.region->title(), ", at offset ", race.offset),
             {message_of(race.earlier, other ? *other : mine, other),
              message_of(race.later, mine, other)},
             other ? stream_cure : cure_for(race, contested, launch.shape.cooperative)});
-    racing.insert({race.earlier.code, race.later.code});
   }
   return racing;
 }

@@ -21,10 +21,9 @@ struct Recent {
   bool has_read(const volatile void* address) const {
     return read[0] == address || read[1] == address || read[2] == address || read[3] == address;
   }
-  void forget() { read[0] = read[1] = read[2] = read[3] = polled = atomic = nullptr; }
+  void forget() { read[0] = read[1] = read[2] = read[3] = atomic = nullptr; }
 
   const volatile void* read[kept];  // which show an update such as x += 1
-  const volatile void* polled;      // by a volatile read, with no fence or wait since
   const volatile void* atomic;
   Code read_at[kept];
   size_t next;
@@ -114,7 +113,8 @@ inline uint64_t owners_for(const Block& block, const Access& access) {
 struct OfBlock {
   Store store;
   BlockOrder order;
-  std::unordered_set<uint64_t> reported;  // pairs of places in the code
+  std::array<const volatile void*, 1024> polled{};  // by each thread, with no fence or wait since
+  std::unordered_set<uint64_t> reported;            // pairs of places in the code
 };
 using State = PerWorker<OfBlock>;
 

@@ -21,6 +21,8 @@ struct GridBarrier {
 };
 constinit GridBarrier grid_barrier;
 
+constinit __thread bool has_polled = false;  // it spares most programs the upkeep of `polled`
+
 void update_now(const Block& block) {
   const OfBlock& state = State::mine();
   const uint32_t phase =
@@ -55,6 +57,8 @@ void note_race(const Block& block, const Region& region, size_t offset, const Re
   OfBlock& state = State::mine();
   if (!state.reported.insert(pair_of(earlier, later) | uint64_t{!final} << 63).second) return;
   const bool is_volatile = later.use >= Use::volatile_read && later.use != Use::atomic;
+  // The plain copy would not keep the lanes in step.
+  if (is_volatile && region.space == Space::shared) block.launch->uses_flags = true;
   keep_race(
       {earlier, later, &region, offset, state.order.has_listened() && !is_volatile, block.turn});
 }
@@ -77,7 +81,9 @@ void note_race(const Block& block, const Region& region, size_t offset, const Re
   if (block.launch->fenced_unseen && same_launch && earlier.block != me.block) return;
   const bool two_stores = plane == writes && !is_read(earlier.use) && earlier.use != Use::atomic;
   const bool two_updates = me.use == Use::volatile_update && earlier.use == Use::volatile_update;
-  if (!(two_stores || two_updates) || access.bytes > sizeof state.store.before)
+  // Lanes that keep in step may well store the same value, and lose an update all the same.
+  const bool in_step = two_updates && is_shared_array(access.region);
+  if (!(two_stores || two_updates) || in_step || access.bytes > sizeof state.store.before)
     return note_race(block, access.region, at, earlier, me);
   if (state.store.region != nullptr) return;
   state.store = {&access.region, access.offset, access.bytes, earlier, me, {}};
@@ -261,14 +267,16 @@ class Check {
   BlockOrder& order = State::mine().order;
 
   Use use = access.use;
-  if (use == Use::volatile_write && recent.polled == address) use = Use::volatile_update;
-  recent.polled = use == Use::volatile_read ? address : nullptr;
+  const volatile void*& polled = State::mine().polled[thread];
+  if (use == Use::volatile_write && polled == address) use = Use::volatile_update;
+  has_polled = true;
+  polled = use == Use::volatile_read ? address : nullptr;
   if (use == Use::volatile_read || use == Use::atomic) order.acquire(thread, address, shared);
   if (order.any_releases()) note_synchronising(block);
   if (use == Use::volatile_read) return check(block, access, use, polls);
 
   const bool is_signal =
-      use == Use::atomic || !shared || access.region.bytes <= 8 || order.has_fenced(thread);
+      use == Use::atomic || !is_shared_array(access.region) || order.has_fenced(thread);
   if (!is_signal) return check(block, access, use, writes);
   check(block, access, use, signals);
   order.publish(block.serial, thread, address, shared, use == Use::atomic);
@@ -318,7 +326,7 @@ void atomic_began(const volatile void* address, Atomic kind) {
 }
 
 void fence(const Block& block, bool whole_device) {
-  recent.polled = nullptr;
+  State::mine().polled[block.thread->number] = nullptr;
   State::mine().order.fence(block.serial, block.thread->number, whole_device);
   note_synchronising(block);
 }
@@ -342,6 +350,9 @@ void barrier_passed(const Block& block) {
 
 void thread_paused(Block& block) {
   recent.forget();
+  // It has not waited if it only lets the other lanes keep in step.
+  const bool has_waited = (block.warp->ready & ~block.gave_way & block.thread->bit()) == 0;
+  if (has_polled && has_waited) State::mine().polled[block.thread->number] = nullptr;
   if (now.has_unsettled_store) settle_store(block, State::mine().store);
 }
 

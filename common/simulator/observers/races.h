@@ -23,6 +23,9 @@ void grid_barrier_reached(bool is_last);
 void barrier_passed(const Block& block);
 void thread_paused(Block& block);
 
+// They have been reported by their cause. This is in race_reports.cpp.
+void forget_races_in_dynamic_shared();
+
 // Reports them. Returns the accesses that take part in one.
 std::set<Code> launch_ended(const Launch& launch);
 

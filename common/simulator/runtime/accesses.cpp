@@ -29,7 +29,8 @@ inline Region* region_or_variable(Block& block, const volatile void* address) {
 }
 
 // An atomic or a volatile access shows who came first, so blocks have to take turns for it.
-void come_in_order(Block& block, const Region& region) {
+void come_in_order(Block& block, const Region& region, bool reads) {
+  if (reads) block.hear(region.space == Space::shared ? Heard::block : Heard::grid);
   if (region.space != Space::shared) take_turn(block);
   if (!activity.order_matters) activity.order_matters = true;
 }
@@ -48,7 +49,7 @@ int64_t apply(Block* block, const volatile void* address, Change change, int64_t
   std::memcpy(const_cast<void*>(address), &fresh, sizeof old);
   if (block == nullptr) return old;
   if (fresh == int64_t(old)) {
-    if (may_poll) note_poll(*block, address, code);
+    note_poll(*block, address, code, may_poll);
   } else if (block->has_turn) {
     block->launch->idle_polls = 0;
   }
@@ -85,7 +86,6 @@ int64_t apply(Block* block, const volatile void* address, Change change, int64_t
   }
   if (region->space == Space::shared && region->last_block != block.serial)
     first_touch(block, *region);
-  if (use != Use::read) block.acted = true;
   events::access(block, {*region, size_t(region->offset_of(address)), bytes, site, use, piece});
   return region;
 }
@@ -124,10 +124,11 @@ void announce_buffer(const void* start, size_t bytes, Use use, CallSite site) {
     const bool waited = is_read(use) && note_poll(*block, address, site.code);
     if ((waited || region->space != Space::shared) && !block->launch->uses_flags)
       block->launch->uses_flags = true;
-    if (region->space != Space::constant) come_in_order(*block, *region);
+    if (region->space != Space::constant) come_in_order(*block, *region, is_read(use));
     if (region->space < Space::shared) activity.used_global_flags = true;
     if (!is_read(use) && block->has_turn) block->launch->idle_polls = 0;
-    if (region->space == Space::shared && settings().allow_warp_tails) let_warp_catch_up(*block);
+    // A card's lanes mostly keep in step, and the old tail of a reduction counts on that.
+    if (is_shared_array(*region)) let_warp_catch_up(*block);
   }
   announce_any_access(address, bytes, use, site);
 }
@@ -137,12 +138,20 @@ int64_t atomic(const volatile void* address, int bytes, Atomic kind, Change chan
   const CallSite site = SIMULATOR_CALL_SITE;
   Block* block = running;
   if (const Region* region = block ? region_or_variable(*block, address) : nullptr)
-    come_in_order(*block, *region);
+    come_in_order(*block, *region, true);
   if (block == nullptr || block->is_checked()) announce_atomic(address, bytes, kind, site);
   const bool may_poll = kind >= Atomic::exchanges || a == 0;
   if (bytes == 4) return apply<uint32_t>(block, address, change, a, b, may_poll, site.code);
   if (bytes == 8) return apply<int64_t>(block, address, change, a, b, may_poll, site.code);
   return apply<uint16_t>(block, address, change, a, b, may_poll, site.code);
+}
+
+void use_by_name(const volatile void* address, size_t bytes, const char* name,
+                 NamedUse use) noexcept {
+  const Region* memory = observed != nullptr ? observed->dynamic_shared : nullptr;
+  if (memory == nullptr || !memory->holds(address, bytes)) return;
+  events::used_by_name(*observed,
+                       {size_t(memory->offset_of(address)), bytes, name, use, SIMULATOR_CALLER});
 }
 
 void check_host_copy(void* to, const void* from, size_t bytes, const void* caller) {

@@ -37,7 +37,6 @@ template <size_t bytes, Use use>
     const size_t offset = region->offset_of(address);
     const bool fits = offset % bytes == 0 && (offset | (bytes - 1)) < region->bytes;
     if (fits && (region->space != Space::shared || region->last_block == block->serial)) {
-      if (use != Use::read) block->acted = true;
       return events::aligned_access<bytes, use>(*region, offset, SIMULATOR_CALL_SITE);
     }
   }

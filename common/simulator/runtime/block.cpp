@@ -6,8 +6,10 @@
 #include <bit>
 #include <utility>
 
+#include "absent_lanes.h"
 #include "built_ins.h"
 #include "controls.h"
+#include "debugger.h"
 #include "events.h"
 #include "grid.h"
 #include "grid_barrier.h"
@@ -135,7 +137,7 @@ bool release_barrier(Block& block) {
   if (block.is_checked()) events::barrier_passed(block);
   // As on a GPU, it does not wait for threads that have ended.
   for (int i = 0; i < block.warp_count(); ++i) block.warps[i].ready = block.warps[i].live();
-  block.acted = true;
+  ++block.barriers_passed;
   block.last_votes = std::exchange(block.votes, {});
   return true;
 }
@@ -156,6 +158,7 @@ void prepare(Block& block) {
       block.thread_count == 0) {
     number_threads(block, shape.block);
   }
+  block.in_debugger = block.launch->in_debugger;
   block.body = block.launch->body;
   block.closure = block.launch->closure;
   blockDim = shape.block;
@@ -172,7 +175,7 @@ void prepare(Block& block) {
   block.set_steps(0);
   block.put_off_look();
   block.stopped = block.is_at_grid_barrier = false;
-  block.acted = true;
+  block.idle_rounds = 0;
   block.last_variable = nullptr;
   block.votes = {};
 }
@@ -208,6 +211,7 @@ void Block::run() {
     if (waiting && ++waiting_rounds % rounds_in_a_turn == 0) pass_turn(*this);
   }
 
+  end_if_experiment(*this);
   if (launch->stopped) fibers.restart();
   if (is_checked()) events::block_ended(*this);
   printed.end_block(turn);
@@ -228,13 +232,26 @@ void Block::put_off_look() {
   set_steps(steps());
 }
 
+bool Block::is_paused(const Thread& one) const {
+  const Warp& its = warps[one.warp()];
+  const bool is_to_start = its.is_fresh || (&its == warp && starts_threads && &one > thread);
+  return !is_to_start && (its.ended & one.bit()) == 0;
+}
+
 std::string Block::name_of(const Thread& one) const {
   return text("kernel ", launch->kernel.load(), ", block ", index_text(number, launch->shape.grid),
               ", thread ", index_text(one.number, launch->shape.block));
 }
 
+[[gnu::noinline, gnu::cold]] static void pause_in_debugger(Block& block) {
+  const bool is_stepped = lift_breakpoints(Code(reinterpret_cast<uintptr_t>(block.body)));
+  switch_to_first_of(lanes_to_run(block), block, &block.thread->fiber);
+  if (is_stepped) restore_breakpoints();
+}
+
 void pause_thread(Block& block) {
   if (block.is_checked()) events::thread_paused(block);
+  if (block.in_debugger) return pause_in_debugger(block);
   switch_to_first_of(lanes_to_run(block), block, &block.thread->fiber);
 }
 
@@ -248,8 +265,9 @@ size_t path_of_running_thread() { return path_of_calls(run_threads); }
 // ---- Stopping ----
 
 [[gnu::noinline, gnu::cold]] void stop_block(Block& block, Report reason, cudaError_t error) {
-  take_turn(block);  // so that the first block in the order is the one that is reported
   block.stopped = true;
+  end_if_experiment(block);
+  take_turn(block);  // so that the first block in the order is the one that is reported
   if (block.launch->stopped.exchange(true)) return;
   block.launch->stop_reason = std::move(reason);
   block.launch->error = error;
@@ -323,7 +341,9 @@ void meet_block(const char* file, int line) {
 }
 
 void meet_grid(Line line) {
-  expect_kernel(SIMULATOR_CALLER).is_at_grid_barrier = true;
+  Block& block = expect_kernel(SIMULATOR_CALLER);
+  block.is_at_grid_barrier = true;
+  block.hear(Heard::grid);
   wait_at_barrier(line, SIMULATOR_CALL_SITE);
 }
 

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <atomic>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +25,7 @@ struct Launch {
   void (*body)(const void*);
   const void* closure;
   bool counting;
+  bool in_debugger;
 
   std::atomic<const char*> kernel = "?";
   std::atomic<bool> admitted = false;  // the kernel may have this shape
@@ -30,6 +33,9 @@ struct Launch {
   Report stop_reason;  // with no messages, the launch is refused rather than stopped
   cudaError_t error = cudaSuccess;
   size_t idle_polls = 0;  // since any thread made headway
+  std::atomic<bool> polls_widely =
+      false;  // any atomic or volatile read may be a wait: see note_poll
+  std::map<uint64_t, std::set<uint64_t>> circling;  // blocks in a loop, by how many had ended
   std::atomic<uint64_t> ended_blocks = 0;
   uint64_t grid_arrivals = 0;  // of blocks, at all the grid's barriers so far
 
@@ -64,8 +70,9 @@ struct Wait {
   int source;
   int64_t value;
 
-  uint32_t polled_in;  // the block, by its serial, that these three are of
+  uint32_t polled_in;  // the block, by its serial, that these four are of
   int polls;           // since it last let others run
+  int other_polls;
   const volatile void* polled[2];
   size_t fingerprint;
 };
@@ -96,6 +103,9 @@ enum class Mode : uint8_t {
   plain,      // it runs the copy of the code that has no hooks
 };
 
+// The furthest that a block has had news from, by an atomic, a volatile or the like.
+enum class Heard : uint8_t { nothing, block, grid, clock };
+
 struct Block {
   Block();
 
@@ -118,10 +128,16 @@ struct Block {
   uint64_t steps_in_all = 0;
   uint64_t next_look = 0;  // the step at which to ask whether it will ever end
   bool announces_steps = false;
-  bool acted = false;  // since the last look, a thread has waited, or done more than read
+  bool in_debugger = false;
   bool stopped = false;
   bool is_at_grid_barrier = false;
   bool has_turn = false;
+
+  // See endless_loops.h. The first two are since it began to watch.
+  Heard heard = Heard::nothing;
+  bool has_idled = false;
+  int idle_rounds = 0;
+  uint64_t barriers_passed = 0;
 
   Launch* launch = nullptr;
   uint64_t number = 0;  // in the grid
@@ -149,6 +165,8 @@ struct Block {
   uint64_t steps() const { return is_checked() ? steps_in_all - steps_to_pass : steps_in_all; }
   void set_steps(uint64_t count);
   void put_off_look();
+  void hear(Heard news) { heard = std::max(heard, news); }
+  bool is_paused(const Thread& one) const;  // it has begun and not ended. Not for the running one
 
   // "kernel add, block 3, thread (1, 2, 0)"
   std::string name_of(const Thread& one) const;

@@ -16,10 +16,11 @@ struct Settings {
   bool silent = false;       // what kernels print is dropped
   bool profiling = false;    // launches are counted, and kept for take_profile
   bool keep_faults = false;  // for take_faults. Otherwise they are printed, and the exit code is 1
-  double most_steps = 4e9;   // of one block, before it is said to loop for ever
 
-  // A warp's lanes keep in step at volatile shared memory, as they mostly do on a card. A race that
-  // counts on that goes to take_warp_tail, and does not end the work.
+  // Of one block, before it is said to loop for ever although its state has not repeated.
+  double most_steps = std::numeric_limits<double>::infinity();
+
+  // The race in the old volatile tail of a reduction goes to take_warp_tail, and ends no work.
   bool allow_warp_tails = false;
 
   // The steps that are checked in full, before long runs are sampled. A program starts with what

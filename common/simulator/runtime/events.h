@@ -49,6 +49,15 @@ struct Access {
   bool may_have_padding() const { return piece != 0 || bytes > 8; }
 };
 
+// Beside that, for an element of an extern __shared__ array whose name matters.
+struct NamedAccess {
+  size_t offset;
+  size_t bytes;
+  std::string_view name;
+  NamedUse use;
+  Code code;
+};
+
 namespace events {
 
 // ---- Memory ----
@@ -89,6 +98,7 @@ void fence(Block& block, bool whole_device);
 void constant_read(Block& block, CallSite site);
 void shared_declared(Block& block);  // only by the first thread that gets there on this worker
 void shared_touched(const Region& shared);  // for the first time in this block
+void used_by_name(Block& block, const NamedAccess& access);
 void printed(Block& block);
 void barrier_reached(Block& block, Line line, CallSite site);
 void meeting_reached(Block& block, CallSite site);

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "controls.h"
+#include "crashes.h"
 #include "cuda_runtime.h"
 #include "events.h"
 #include "printing.h"
@@ -108,6 +109,7 @@ double budget_of_steps() {
   settings().budget = budget_of_steps();
   if (!events::program_began()) _exit(2);
   on_exit(at_exit, nullptr);
+  catch_crashes();
 }
 
 }  // namespace

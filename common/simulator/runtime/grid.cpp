@@ -10,9 +10,11 @@
 #include <thread>
 #include <utility>
 
+#include "absent_lanes.h"
 #include "code_addresses.h"
 #include "controls.h"
 #include "crashes.h"
+#include "debugger.h"
 #include "device.h"
 #include "events.h"
 #include "images.h"
@@ -20,6 +22,7 @@
 #include "progress.h"
 #include "sampling.h"
 #include "tap.h"
+#include "whereabouts.h"
 #include "words.h"
 #include "zeroed.h"
 
@@ -164,6 +167,7 @@ void work(Worker& worker, std::unique_lock<std::mutex>& lock) {
 
 void serve(Worker& worker) {
   set_up_worker();
+  start_ticking();
   for (std::unique_lock lock(grid().lock);; grid().idle.push_back(&worker)) {
     wait_for_call(worker, lock);
     work(worker, lock);
@@ -195,10 +199,12 @@ void run_blocks(Launch& launch, const void* kernel, Sampler& sampler) {
   g.begun.clear();
   g.turns = g.lowest = 0;
   g.most_at_once = resident_blocks(kernel, launch.shape);
+  start_ticking();
   while (g.turns < launch.operation.blocks && !launch.stopped) {
     g.end_of_wave = sampler.plan_wave(g.turns);
     run_wave(mine, lock);
   }
+  stop_ticking();
 }
 
 }  // namespace
@@ -228,6 +234,7 @@ size_t whose_turn(size_t turn, size_t count) {
 
 // A GPU starts blocks in about ascending order, and some right programs count on it.
 void pass_turn(Block& block) {
+  end_if_experiment(block);
   take_turn(block);
   Grid& g = grid();
   std::unique_lock lock(g.lock);
@@ -243,6 +250,8 @@ void pass_turn(Block& block) {
   hand_over(g);
   wait_for_call(static_cast<Worker&>(block), lock);
 }
+
+uint64_t blocks_under_way() { return grid().turns - grid().launch->ended_blocks; }
 
 void run_grid(const void* kernel, const Shape& shape, void (*body)(const void*),
               const void* closure) {
@@ -273,11 +282,15 @@ cudaError_t launch_grid(const void* kernel, const Shape& shape, void (*body)(con
                                   .grid = shape.grid,
                                   .block = shape.block},
                                  unordered);
-  Launch launch{operation, shape, std::move(unordered), body, closure, wants_estimates()};
+  Launch launch{operation,         shape,           std::move(unordered), body, closure,
+                wants_estimates(), is_in_debugger()};
   Sampler sampler(launch, kernel);
   begin_progress(launch);
+  put_off_interrupt();
   run_blocks(launch, kernel, sampler);
   end_progress();
+  obey_interrupt(launch);
+  if (launch.in_debugger) restore_breakpoints();  // the stepped thread may never have gone on
   operation.name = std::string("kernel ") + launch.kernel.load();
   ++activity.launches;
   Printed::end_launch(grid().used);

@@ -16,6 +16,7 @@ inline void take_turn(Block& block) {
 }
 
 void pass_turn(Block& block);                  // it is waiting for another block
+uint64_t blocks_under_way();                   // for the block whose turn it is
 size_t whose_turn(size_t turn, size_t count);  // which of the blocks, or of a block's warps
 
 }  // namespace simulator

@@ -3,7 +3,7 @@
 // sanitizers' own libraries are not linked.
 #include "accesses.h"
 #include "code_addresses.h"
-#include "waiting.h"
+#include "endless_loops.h"
 #include "words.h"
 
 namespace simulator {

@@ -104,7 +104,12 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
   const auto guard = lock_device();
   ListedKernel* listed = kernel_at(kernel);
   if (listed == nullptr) return refuse_address(kernel, SIMULATOR_CALLER);
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return sticky_error();
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
+    const bool is_share = attribute == cudaFuncAttributePreferredSharedMemoryCarveout;
+    if (is_share && value >= -1 && value <= 100) return sticky_error();
+    return refuse(cudaErrorInvalidValue, SIMULATOR_CALLER,
+                  is_share ? "the carveout is a percentage, or -1" : "there is no such attribute");
+  }
   const size_t most = properties().sharedMemPerBlockOptin;
   if (value < 0 || value + listed->static_shared_bytes > most) {
     return refuse(cudaErrorInvalidValue, SIMULATOR_CALLER,

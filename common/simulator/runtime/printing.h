@@ -25,6 +25,7 @@ class Printed {
     end_round();
     if (!text_.empty()) keep_text(turn);
   }
+  size_t fingerprint() const { return std::hash<std::string>()(text_); }  // of the block's so far
   static void end_launch(std::span<Block* const> blocks);
 
  private:

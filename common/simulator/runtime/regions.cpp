@@ -151,6 +151,24 @@ std::vector<Region*> allocations() {
   return found;
 }
 
+std::vector<Region*> all_regions() {
+  std::vector<Region*> found = regions().variables;
+  found.insert(found.end(), regions().live.begin(), regions().live.end());
+  return found;
+}
+
+size_t Region::fingerprint() const {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(start), bytes});
+}
+
+size_t fingerprint_of_global_memory() {
+  size_t hash = 0;
+  for (const Region* region : all_regions()) {
+    if (region->space != Space::shared) hash += region->fingerprint() * (2 * region->number + 1);
+  }
+  return hash;
+}
+
 size_t allocated_bytes() { return regions().bytes; }
 
 Region* variable_at(const volatile void* address, size_t slack) {

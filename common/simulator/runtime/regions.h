@@ -46,9 +46,14 @@ struct Region {
   }
   bool open_to_host() const { return space == Space::managed || space == Space::pinned; }
 
+  size_t fingerprint() const;    // of its contents
   std::string variable() const;  // its name, or nothing
   std::string title() const;     // "global memory (sums)"
 };
+
+inline bool is_shared_array(const Region& region) {
+  return region.space == Space::shared && region.bytes > 8;
+}
 
 inline constexpr uintptr_t first_address = uintptr_t{1} << 40;  // Linux puts nothing near here
 inline constexpr int granule_bits = 28;
@@ -101,6 +106,8 @@ inline Region* find_region(const volatile void* address) {
 Region* add_region(Space space, size_t bytes, std::string name, Code made_at);
 void free_region(Region& region);
 std::vector<Region*> allocations();  // the live regions that are not variables or shared memory
+std::vector<Region*> all_regions();
+size_t fingerprint_of_global_memory();  // of all that is not shared
 size_t allocated_bytes();
 Region* add_to_heap(size_t bytes, size_t limit, Code made_at);  // null if it would pass the limit
 

@@ -1,4 +1,4 @@
-// Threads that wait in a loop of their own, and loops that never end.
+// Threads that wait in a loop of their own.
 #pragma once
 
 #include "block.h"
@@ -6,13 +6,11 @@
 namespace simulator {
 
 // The running thread reads an address that it may be waiting on. If it keeps doing so, it lets the
-// others run, and this returns true.
-bool note_poll(Block& block, const volatile void* address, Code code);
+// others run, and this returns true. Most waits are on one or two addresses, by a volatile read or
+// an atomic that `is_likely` for that. Any other is noticed much later.
+bool note_poll(Block& block, const volatile void* address, Code code, bool is_likely = true);
 
 // After a round in which some lanes have done that.
 void watch_for_endless_wait(Block& block);
-
-// Now and then, for a block that has taken many steps. Stops it if it will never end.
-void look_at_long_block(Block& block, Code code);
 
 }  // namespace simulator

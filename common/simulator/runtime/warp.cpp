@@ -2,13 +2,12 @@
 
 #include <bit>
 
+#include "absent_lanes.h"
 #include "events.h"
 #include "words.h"
 
 namespace simulator {
 namespace {
-
-constexpr int64_t poison_value = 0x0101010101010101 * poison_byte;
 
 bool same_meeting(const Wait& a, const Wait& b) {
   return a.meeting == b.meeting && a.mask == b.mask &&
@@ -63,7 +62,8 @@ void hold(Block& block, Wait* lanes, unsigned came) {
     const Wait& me = lanes[std::countr_zero(left)];
     int64_t& result = results[std::countr_zero(left)] = common;
     if (kind >= Meeting::shfl && kind <= Meeting::shfl_xor) {
-      result = came >> me.source & 1 ? lanes[me.source].value : poison_value;
+      result = came >> me.source & 1 ? lanes[me.source].value
+                                     : value_of_absent_lane(block, std::countr_zero(left), came);
     } else if (kind == Meeting::match_any) {
       result = lanes_where(lanes, came, [&](const Wait& t) { return t.value == me.value; });
     }
@@ -130,7 +130,6 @@ int64_t meet_warp(Meeting kind, unsigned mask, int64_t value, int source) {
   Block& block = expect_kernel(SIMULATOR_CALLER);
   const unsigned lane = block.thread->bit();
   if (kind != Meeting::activemask && (mask & lane) == 0) refuse_mask(SIMULATOR_CALLER);
-  block.acted = true;
   block.warp->in_meeting |= lane;
   Wait& me = block.waits[block.thread->number];
   me.meeting = kind;

@@ -44,7 +44,8 @@ CHECKED = shlex.split("""
 PLAIN = shlex.split("""
     -O3 -g1 -w -fno-strict-aliasing -ffp-contract=off -fno-finite-loops -fstack-clash-protection
     -fno-ipa-vrp -fno-ipa-bit-cp -fno-ipa-icf -fno-ipa-stack-alignment -fno-section-anchors
-    -fno-sized-deallocation -fno-builtin-printf -fno-builtin-malloc -fcheck-new""")
+    -fno-sized-deallocation -fno-builtin-printf -fno-builtin-malloc -fcheck-new
+    -fno-optimize-sibling-calls""")
 
 # In both copies, for what arithmetic.py cannot see.
 OPEN_RESULTS = "-fsanitize=shift-exponent,float-cast-overflow"

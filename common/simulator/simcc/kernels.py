@@ -43,6 +43,7 @@ def list_kernels(assembly: str, symbols: Symbols) -> str:
         if DESCRIPTION in body
     }
     sizes = shared_variables(assembly)
+    alignment = 16 if "dynamic_shared" in assembly else 1  # of what comes after, as nvcc has it
 
     def reached_from(kernel: str) -> set[str]:
         reached, unread = {kernel, SETS_UP_THREAD, *kernels}, [kernel]
@@ -54,6 +55,7 @@ def list_kernels(assembly: str, symbols: Symbols) -> str:
 
     for kernel, description in kernels.items():
         shared_bytes = sum(sizes.get(symbol, 0) for symbol in reached_from(kernel))
+        shared_bytes += -shared_bytes % alignment
         # The linker keeps one copy of a template's kernel, and so must keep one entry.
         flags = f'"awG",@progbits,{kernel},comdat' if kernel in symbols.inline else '"aw"'
         assembly += (

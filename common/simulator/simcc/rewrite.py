@@ -1,6 +1,8 @@
 """Turns CUDA's syntax into C++ that calls include/launch.h. Every line stays where it is."""
 
+from .extern_arrays import name_extern_elements
 from .kernels import DESCRIPTION, name_of_size
+from .loops import mark_loops
 from .outline import NOT_NAMES, Function, Outline, declarators, statement_at
 from .tokens import SourceError, Token, outermost, spelled
 
@@ -244,6 +246,8 @@ def rewrite(tokens: list[Token], outline: Outline) -> None:
             rewrite_shared(tokens, i, seen, scopes[-1])
         elif token.text == "<" and is_at(tokens, i, "<<<") and tokens[i - 1].text != "operator":
             rewrite_launch(tokens, i)
+    name_extern_elements(tokens, outline)
+    mark_loops(tokens, outline)
     bounds: dict[str, str] = {}
     spins = may_spin(tokens, outline)
     for function in outline.functions:

@@ -44,7 +44,7 @@ UNITS = [
         "-O2 -fno-tree-vectorize",
         """runtime/hooks runtime/accesses runtime/block runtime/fiber runtime/grid runtime/waiting
         runtime/warp runtime/arithmetic runtime/locals runtime/host_memory runtime/code_addresses
-        observers/observers observers/barriers observers/counters
+        runtime/endless_loops observers/observers observers/barriers observers/counters
         observers/history observers/ordering observers/races observers/race_shortcuts
         observers/requests observers/stream_races observers/unwritten""",
     ),

@@ -1,4 +1,4 @@
-"""What simcc learns of each kernel, however it is declared: its parameters and its shared memory."""
+"""simcc learns a kernel's parameters and its shared memory, however it is declared."""
 
 from .programs import Test, run
 

@@ -74,7 +74,6 @@ int main(int, char** argv) {
   if (name == "zero") zero<<<1000, 64>>>((int*)v, 0);
   if (name == "recursion") recursion<<<1000, 64>>>((int*)total);
   if (name == "bounded") bounded<<<1000, 64>>>(v);
-  if (name == "host") *(volatile int*)argv[2] = 0;
   cudaDeviceSynchronize();
 }
 """
@@ -140,16 +139,13 @@ class Sampling(unittest.TestCase):
             ("far", "void far", "out of bounds, at offset 4194304 in 256000 bytes"),
             ("null", "void null", "null pointer"),
             ("zero", "void zero", "divides an integer by zero"),
-            ("recursion", "int deep", "local memory"),
+            ("recursion", "int deep", "a recursion that does not end"),
         ]:
             with self.subTest(name):
                 done = self.outcome(name)
                 start = f"a.cu:{line_of(place)}: kernel {name}, block 100, thread 3: "
                 self.assertRegex(done.stderr, f"^{start}.*{words}")
                 self.assertEqual(done.returncode, 1)
-
-    def test_a_crash_of_the_host_is_left_alone(self):
-        self.assertEqual(self.outcome("host").returncode, -11)
 
     def test_the_estimate_is_near_that_of_a_full_run(self):
         full, sampled = (float.fromhex(self.outcome("timed", b).stdout) for b in ("all", "0"))

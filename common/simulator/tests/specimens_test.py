@@ -69,6 +69,12 @@ class Specimens(Test):
     def test_right_arithmetic(self):
         self.each_run("right_arithmetic")
 
+    def test_wrong_threads(self):
+        self.each_run("wrong_threads")
+
+    def test_right_threads(self):
+        self.each_run("right_threads")
+
     def test_right_order(self):
         self.each_run("right_order")
 

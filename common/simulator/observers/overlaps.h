@@ -1,0 +1,16 @@
+// Two `extern __shared__` arrays start at the same address. That is a mistake if a value is stored
+// by one name, overwritten by the other, and then read by the first, while the launch has paid for
+// room to keep the two apart and leaves it untouched. An alias that is meant fails one of the two.
+#pragma once
+
+#include "../runtime/events.h"
+
+namespace simulator::overlaps {
+
+void used_by_name(const Block& block, const NamedAccess& access);
+void block_ended(const Block& block);
+
+// Returns whether it has reported one.
+bool launch_ended(const Launch& launch);
+
+}  // namespace simulator::overlaps

@@ -1,0 +1,71 @@
+"""Where a function has two `extern __shared__` arrays, each use of an element says by which name
+it is made. They start at one address, so nothing else could tell observers/overlaps.cpp."""
+
+from .outline import Function, Outline, declarators, statement_at
+from .tokens import Token
+
+BEFORE_A_VALUE = {"return", "else", "do"}
+
+
+def change_after(tokens: list[Token], end: int) -> str:
+    """What the tokens from `end` do to the variable before them: "writes", "updates" or nothing."""
+    first, second = tokens[end].text, tokens[end + 1].text
+    if first == "=":
+        return "writes"
+    is_compound = (first in "+-*/%&|^" and second == "=") or first + second in ("<<=", ">>=")
+    return "updates" if is_compound or first + second in ("++", "--") else ""
+
+
+def follows_increment(tokens: list[Token], i: int) -> bool:
+    return tokens[i - 2].text + tokens[i - 1].text in ("++", "--")
+
+
+def names_in(tokens: list[Token], declaration: range) -> set[str]:
+    if not {"extern", "__shared__"} <= {tokens[i].text for i in declaration}:
+        return set()
+    return {tokens[i].text for i in declarators(tokens, declaration)}
+
+
+def elements_in(tokens: list[Token], function: Function, outer_names: set[str]) -> list[int]:
+    """The name in each `name[...]` of such an array."""
+    names = outer_names - {tokens[i].text for i in function.head}
+    found: list[int] = []
+    declaration = range(0)
+    for i in function.body:
+        before = tokens[i - 1]
+        if tokens[i].text == "__shared__":
+            declaration = statement_at(tokens, i)
+            names -= {tokens[k].text for k in declarators(tokens, declaration)}
+            names |= names_in(tokens, declaration)
+        elif tokens[i].text not in names or i in declaration or before.text in (".", "->", "::"):
+            continue
+        elif before.is_name and before.text not in BEFORE_A_VALUE:
+            names.remove(tokens[i].text)  # something else is declared by that name
+        elif tokens[i + 1].text == "[":
+            found.append(i)
+    return found
+
+
+def name_element(tokens: list[Token], at: int) -> None:
+    last = at
+    while tokens[last + 1].text == "[":
+        last = tokens[last + 1].partner
+    end = last + 1
+    while tokens[end].text == ".":
+        end += 2
+    use = change_after(tokens, end) or ("updates" if follows_increment(tokens, at) else "reads")
+    if tokens[at - 1].text == "&" and tokens[at - 2].text != "&":
+        if not tokens[at - 3].text.startswith("atomic"):
+            return
+        use = "updates"
+    tokens[at].wrap("::simulator::by_name(")
+    tokens[last].wrap(after=f', "{tokens[at].text}", ::simulator::NamedUse::{use})')
+
+
+def name_extern_elements(tokens: list[Token], outline: Outline) -> None:
+    outer_names = {name for each in outline.variables for name in names_in(tokens, each)}
+    for function in outline.functions:
+        elements = elements_in(tokens, function, outer_names) if function.on_device else []
+        if len({tokens[i].text for i in elements}) > 1:
+            for i in elements:
+                name_element(tokens, i)
