@@ -76,7 +76,7 @@ void watch_host_memory(const void* start, size_t bytes) {
 
 // An allocation is known by what stands after the & in its line, as in cudaMalloc(&sums, bytes).
 std::string Region::variable() const {
-  if (!name.empty() || made_at == 0) return name;
+  if (!name.empty() || made_at == 0 || source_of(made_at).in_thrust) return name;
   const std::string line = quote_line(source_of(made_at).file, source_of(made_at).line);
   const size_t first = line.find('&', line.find("cuda")) + 1;
   if (first == 0 || line.find("cuda", first) < line.find("//")) return "";

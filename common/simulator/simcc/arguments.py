@@ -1,5 +1,6 @@
 """Reads nvcc's command line."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator
@@ -98,6 +99,13 @@ class Command:
         return 10 * (max(runnable) if runnable else min(self.architectures, default=90))
 
 
+def split(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError:
+        raise UsageError(f"a quote is not closed in {text.strip()[:200]}") from None
+
+
 def options(words: list[str]) -> Iterator[tuple[str, str]]:
     """Each option's short name and its value. A file has no name."""
     rest = iter(words)
@@ -112,7 +120,7 @@ def options(words: list[str]) -> Iterator[tuple[str, str]]:
                 raise UsageError(f"{word} needs a value")
             if name == "optf":
                 for file in value.split(","):
-                    yield from options(shlex.split(Path(file).read_text()))
+                    yield from options(split(os.fsdecode(Path(file).read_bytes())))
             else:
                 yield name, value
         elif re.match(r"-isystem.", word):
@@ -125,10 +133,7 @@ def options(words: list[str]) -> Iterator[tuple[str, str]]:
 
 def host_options(text: str) -> list[str]:
     """Commas part them as spaces do, but for that of -Wl,-z. FindCUDA writes ,"-O3","-g"."""
-    try:
-        return shlex.split(re.sub(r'(?<!-Wl)(?<!\\),(?="?-|$)', " ", text))
-    except ValueError:
-        raise UsageError(f"a quote is not closed in -Xcompiler {text}") from None
+    return split(re.sub(r'(?<!-Wl)(?<!\\),(?="?-|$)', " ", text))
 
 
 def read_command(words: list[str]) -> Command:

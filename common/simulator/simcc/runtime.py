@@ -25,6 +25,11 @@ FLAGS = shlex.split("""
     -fno-stack-clash-protection -fno-stack-protector
     -Wall -Wextra -Wno-missing-field-initializers -Wno-subobject-linkage""")
 
+# Its calls stay within it, but for these two: where the C library's come first, all must use those.
+SHARED_FLAGS = shlex.split("""
+    -pthread -Wl,-Bsymbolic-functions
+    -Wl,--export-dynamic-symbol=free,--export-dynamic-symbol=realloc""")
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -132,7 +137,7 @@ def build(gxx: list[str], target: Path, parts: Path) -> None:
 def folder_for(gxx: list[str]) -> Path:
     """Each version of the simulator has its own, so a program keeps the library that it linked."""
     sources = [source for some in sources_by_unit().values() for source in some]
-    files = [PREBUILT] if PREBUILT.exists() else [Path(__file__), *headers(), *sources]
+    files = [Path(__file__), *([PREBUILT] if PREBUILT.exists() else [*headers(), *sources])]
     return cache() / f"runtime-{fingerprint([identity(gxx)], files)}"
 
 
@@ -153,7 +158,7 @@ def shared_runtime(gxx: list[str]) -> Path:
     """A program knows it by its whole path, and so needs no LD_LIBRARY_PATH."""
     target = folder_for(gxx) / SHARED_NAME
     if not target.exists():
-        inputs = [str(runtime_object(gxx)), "-pthread", "-Wl,-Bsymbolic-functions"]
+        inputs = [str(runtime_object(gxx)), *SHARED_FLAGS]
         with locked(target.parent):
             if not target.exists():
                 make_whole([*gxx, "-shared", *inputs, "-Xlinker", f"-soname={target}"], target)

@@ -79,7 +79,7 @@ def lay_out_headers(include: Path) -> None:
 
 
 def lay_out(top: Path, runtime: Path) -> None:
-    command = shlex.join([sys.executable, str(HOME / "simcc/main.py")])
+    command = shlex.join([str(Path(sys.executable).resolve()), str(HOME / "simcc/main.py")])
     write(top / "bin/nvcc", f'#!/bin/sh\nexec {command} "$@"\n')
     (top / "bin/nvcc").chmod(0o755)
     (top / "nvvm/libdevice").mkdir(parents=True)  # CMake looks for it
@@ -101,7 +101,7 @@ def toolkit_folder(gxx: list[str]) -> Path:
 def toolkit(gxx: list[str]) -> Path:
     top, runtime = toolkit_folder(gxx), shared_runtime(gxx)
     made_from = [*headers(), ABSENT / "header.gcc", Path(__file__)]
-    stamp = top / fingerprint([str(runtime), sys.executable, str(thrust_folder())], made_from)
+    stamp = top / fingerprint([str(runtime), str(thrust_folder())], made_from)
     if not stamp.exists():
         with locked(top.parent):
             if not stamp.exists():  # another simcc may have laid it out while this one waited

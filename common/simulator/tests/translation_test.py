@@ -1,7 +1,9 @@
 """The tokeniser, the rewriter and the command line, with no compiler."""
 
 import random
+import tempfile
 import unittest
+from pathlib import Path
 
 from simcc.arguments import UsageError, read_command
 from simcc.compiling import translate
@@ -95,6 +97,15 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(compiler(read_command(["-ccbin", "/bin/g++-11"]))[0], "/bin/g++-11")
         for other in ["gcc", "clang++", "simcc", "/usr/bin"]:
             self.assertNotEqual(compiler(read_command(["-ccbin", other]))[0], other)
+
+    def test_options_in_a_file(self):
+        with tempfile.NamedTemporaryFile() as file:
+            Path(file.name).write_bytes(b'-I"a b"\r\n-DN=1\r\n')
+            command = read_command(["--options-file", file.name])
+            self.assertEqual(command.includes, [("-I", "a b")])
+            self.assertEqual(command.preprocessing, ["-D", "N=1"])
+            Path(file.name).write_text('-I"a')
+            self.assertRaisesRegex(UsageError, "quote", read_command, ["-optf", file.name])
 
     def test_bad_options_are_named(self):
         for word in ["-o", "--nonsense", "-ptx"]:

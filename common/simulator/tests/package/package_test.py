@@ -29,6 +29,8 @@ add_library(total SHARED total.cu)
 add_executable(app main.cpp memory.c)
 target_link_libraries(app squares total CUDA::cudart CUDA::cublas CUDA::curand)
 add_executable(mixed mixed.cpp total.cu)
+add_executable(indirect mixed.cpp)
+target_link_libraries(indirect total)
 
 find_package(CUDA REQUIRED)
 set(CUDA_NVCC_FLAGS -no-plain-copy)
@@ -159,8 +161,9 @@ class Package(unittest.TestCase):
             self.assertIn(file, done.stdout + done.stderr)
 
     def test_gxx_links_the_runtime_unasked(self):
-        done = run("build/mixed", folder=self.top)
-        self.assertRegex(done.stderr, r"^total\.cu:4: kernel add_up, .*null pointer")
+        for program in ("build/mixed", "build/indirect"):
+            done = run(program, folder=self.top)
+            self.assertRegex(done.stderr, r"^total\.cu:4: kernel add_up, .*null pointer")
 
     def test_gxx_names_what_is_left_out(self):
         include = f"{self.toolkit}/include"
