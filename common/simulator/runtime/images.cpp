@@ -3,7 +3,7 @@
 #include <link.h>
 
 #include "built_ins.h"
-#include "zeroed.h"
+#include "faults.h"
 
 namespace simulator {
 namespace {
