@@ -8,6 +8,7 @@
 #include "../runtime/controls.h"
 #include "../runtime/crashes.h"
 #include "../runtime/images.h"
+#include "../runtime/local_checks.h"
 #include "../runtime/words.h"
 
 namespace simulator::bounds {
@@ -71,6 +72,7 @@ void stray_access(Block& block, const Region* region, const volatile void* point
   const std::string verb = is_read(use) ? "reads " : "writes ";
   if (region != nullptr && region->holds(address, bytes))  // so it is constant memory
     stop_kernel(code, verb + region->title(), "only the host can, with cudaMemcpyToSymbol.");
+  check_pointer_was_set(address, code);
   if (reinterpret_cast<uintptr_t>(address) < 1 << 20) {
     stop_kernel(code, verb + "through a null pointer",
                 "set the pointer, as cudaMalloc does, before it is passed.");

@@ -7,7 +7,7 @@
 #include "controls.h"
 #include "grid.h"
 #include "images.h"
-#include "local_arrays.h"
+#include "local_checks.h"
 #include "waiting.h"
 
 namespace simulator {

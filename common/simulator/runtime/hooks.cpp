@@ -4,6 +4,7 @@
 #include "accesses.h"
 #include "code_addresses.h"
 #include "endless_loops.h"
+#include "local_checks.h"
 #include "words.h"
 
 namespace simulator {
@@ -28,7 +29,7 @@ struct IndexCheck {
 }
 
 static void report_open_result(Code code, const char* what, const char* cure) {
-  if (running == nullptr || was_reported(code)) return;
+  if (running == nullptr || running->serial == block_with_unset_value || was_reported(code)) return;
   report({"arithmetic",
           text("kernel ", running->launch->kernel.load(), ": ", what),
           {{"", code}},
@@ -114,8 +115,9 @@ void __ubsan_handle_out_of_bounds(const IndexCheck* check, int64_t index) {
   events::bad_index(narrow ? int32_t(index) : index, check->array->name, SIMULATOR_CALLER);
 }
 
-void __ubsan_handle_type_mismatch_v1(void* /*details*/, void* /*address*/) {
+void __ubsan_handle_type_mismatch_v1(void* /*details*/, void* address) {
   if (running == nullptr) return;
+  check_pointer_was_set(address, SIMULATOR_CALLER);
   stop_kernel(SIMULATOR_CALLER, "uses an address that is misaligned for its type",
               "a value of 4, 8 or 16 bytes must start at a multiple of its size.",
               cudaErrorMisalignedAddress);

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "images.h"
-#include "local_arrays.h"
+#include "local_checks.h"
 
 namespace simulator {
 namespace {

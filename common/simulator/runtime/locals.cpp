@@ -4,7 +4,7 @@
 #include <iostream>
 #include <set>
 
-#include "local_arrays.h"
+#include "local_checks.h"
 #include "progress.h"
 #include "words.h"
 
@@ -54,7 +54,9 @@ uint64_t filling() noexcept {
 
 void found_unset(const char* name, Unset verdict) noexcept {
   const Code code = SIMULATOR_CALLER;
-  if (observed == nullptr || was_reported(code)) return;
+  if (observed == nullptr) return;
+  if (verdict == Unset::fault) block_with_unset_value = observed->serial;
+  if (was_reported(code)) return;
   const std::string kernel = text("kernel ", observed->launch->kernel.load(), ": ");
   if (verdict == Unset::doubt) {
     return warn_once(code, text(kernel, "reads a value of ", name,
@@ -75,6 +77,13 @@ size_t KnownArray::add(uintptr_t start, size_t bytes, const char* name) noexcept
 }
 
 void KnownArray::keep_first(size_t count) noexcept { local_arrays().resize(count); }
+
+void check_pointer_was_set(const volatile void* address, Code code) {
+  constexpr int index_bits = 40;
+  if ((reinterpret_cast<uintptr_t>(address) ^ filling()) >> index_bits != 0) return;
+  stop_kernel(code, "uses a local pointer that was never set",
+              "point it to memory first, or declare an array in its place.");
+}
 
 void check_local_access(const volatile void* address, size_t bytes, Use use, Code code) {
   for (const LocalArray& array : local_arrays()) {

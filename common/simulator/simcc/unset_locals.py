@@ -152,7 +152,8 @@ def compare_with_filling(tokens: list[Token], reads: list[Mention], setters: lis
 def check_unset(
     tokens: list[Token], local: Local, mentions: list[Mention], outline: Outline
 ) -> None:
-    if tokens[local.name - 1].text == "*" and local.dimensions == 0:
+    is_pointer = tokens[local.name - 1].text == "*" and local.dimensions == 0
+    if is_pointer:
         mentions = [Mention(mention.first, mention.first, 0, ()) for mention in mentions]
     reads: list[Mention] = []
     setters: list[Mention] = []
@@ -170,6 +171,8 @@ def check_unset(
     may_warn = not setters or not (by_flag or is_sent)
     fill = f"::simulator::leave_unset<{str(may_warn).lower()}>({tokens[local.name].text})"
     tokens[local.semicolon].wrap(after=f" {fill};")
+    if is_pointer:
+        return  # the runtime knows the filling in an address
     if by_flag:
         follow_by_flag(tokens, local, reads, setters)
     else:

@@ -17,7 +17,7 @@ __global__ void unset_sum(Data d) {
 __global__ void unset_maximum(Data d) {
   float best;
   for (int i = 0; i <= me() % 4; ++i) best = fmaxf(best, float(d.values[i]));  // unset_maximum
-  d.out[me()] = int(best);
+  d.out[me()] = best;
 }
 
 __global__ void unset_minimum(Data d) {
@@ -42,6 +42,12 @@ __global__ void unset_member(Data d) {
     sums.y += d.values[i];  // unset_member
   }
   d.out[me()] = sums.x + sums.y;
+}
+
+__global__ void unset_pointer(Data d) {
+  int* row;
+  if (d.values[0] > 1) row = d.out;
+  row[me()] = 1;  // unset_pointer
 }
 
 // ---- Arrays that are overrun through a pointer ----
@@ -86,6 +92,7 @@ int main(int argc, char** argv) {
           KERNEL(unset_minimum, "uses the local variable least"),
           KERNEL(unset_counts, "uses the local variable counts"),
           KERNEL(unset_member, "uses the local variable sums"),
+          KERNEL(unset_pointer, "uses a local pointer that was never set"),
           KERNEL(writes_past_local, "4 bytes at offset 16 in the 16 bytes of the local array row"),
           KERNEL(reads_before_local, "reads out of bounds, 4 bytes at offset -4 in the 12 bytes"),
           KERNEL(stores_huge_float, "converts a float to an integer type that cannot hold it"),

@@ -1,4 +1,4 @@
-// The local arrays that include/locals.h makes known: a thread's, and the host's.
+// What include/locals.h makes known of local variables: a thread's, and the host's arrays.
 #pragma once
 
 #include "events.h"
@@ -7,6 +7,13 @@ namespace simulator {
 
 // Whether any thread of this worker has had one.
 inline constinit thread_local bool has_known_arrays = false;
+
+// The block, by its serial, in which this worker last found an unset value in use. What follows
+// from that value draws no report of its own.
+inline constinit thread_local uint32_t block_with_unset_value = UINT32_MAX;
+
+// Stops the kernel if this address is an unset pointer's.
+void check_pointer_was_set(const volatile void* address, Code code);
 
 // Stops the kernel if this access to the running thread's stack is in the margin of an array.
 void check_local_access(const volatile void* address, size_t bytes, Use use, Code code);
