@@ -8,10 +8,11 @@
 #include "launch.h"
 #include "rounding_functions.h"
 
-// gdb steps over these, and g++'s own checks of shifts and casts leave them alone.
+// gdb steps over these, and g++'s own checks leave them alone. A check of alignment would keep a
+// variable's address alive, and then each access to the variable would get a hook.
 #define SIMULATOR_OPERATOR                  \
   __attribute__((always_inline, artificial, \
-                 no_sanitize("shift", "float-cast-overflow"))) inline constexpr
+                 no_sanitize("shift", "float-cast-overflow", "alignment"))) inline constexpr
 
 namespace simulator {
 
@@ -94,21 +95,33 @@ SIMULATOR_SHIFT(>>, >>=)
 
 // ---- Casts ----
 
+template <Sides sides, class Wide, class Real>
+SIMULATOR_OPERATOR Wide nearest(Real x) {
+  constexpr Real half_range = Real(uint64_t{1} << (8 * sizeof(Wide) - 1));
+  const bool fits =
+      std::is_signed_v<Wide> ? __builtin_fabs(x) < half_range : x > -1 && x < 2 * half_range;
+  return fits || !is_for_gpu<sides>() ? Wide(x) : saturated<Wide>(x);
+}
+
+// The same, in the runtime. In the checked copy, each of those branches would be a step with a
+// hook.
+template <class Wide, class Real>
+[[gnu::pure]] Wide nearest_without_hooks(Real x) noexcept;
+
 // A GPU gives the nearest integer of 32 or 64 bits, and a narrower type keeps that one's low bits.
 template <Sides sides, class Whole, class Real>
 SIMULATOR_OPERATOR Whole truncated(Real x) {
-  using Narrow = std::conditional_t<std::is_signed_v<Whole>, int32_t, uint32_t>;
-  using Wide = std::conditional_t<sizeof(Whole) <= 4, Narrow, Whole>;
-  constexpr Real half_range = Real(uint64_t{1} << (8 * sizeof(Wide) - 1));
-  const bool fits =
-      std::is_signed_v<Whole> ? __builtin_fabs(x) < half_range : (x > -1) & (x < 2 * half_range);
-  if (fits) return Whole(Wide(x));
-  return is_for_gpu<sides>() ? Whole(saturated<Wide>(x)) : Whole(x);
+  using Signed = std::conditional_t<sizeof(Whole) <= 4, int32_t, int64_t>;
+  using Wide = std::conditional_t<std::is_signed_v<Whole>, Signed, std::make_unsigned_t<Signed>>;
+  if constexpr (with_hooks && sizeof(Real) <= sizeof(double)) {
+    if (!__builtin_is_constant_evaluated()) return Whole(nearest_without_hooks<Wide>(x));
+  }
+  return Whole(nearest<sides, Wide>(x));
 }
 
 // `(int)x` becomes `(int)(Cast<int>)x`, and `int i = x` becomes `int i = Initial<int>() = x`.
 template <Sides sides, class Whole>
-struct Cast {
+struct [[gnu::packed]] Cast {
   template <class T>
   SIMULATOR_OPERATOR explicit Cast(T x) {
     if constexpr (std::is_floating_point_v<T>) {

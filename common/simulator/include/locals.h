@@ -7,8 +7,9 @@
 
 #include "launch.h"
 
-// gdb steps over these, and g++ makes its warnings at the line that calls them.
-#define SIMULATOR_UNSEEN __attribute__((always_inline, artificial)) inline
+// gdb steps over these. Each access to a variable gets a hook once its address is taken for good,
+// as a check of its alignment or a call of memset would take it.
+#define SIMULATOR_UNSEEN __attribute__((always_inline, artificial, no_sanitize("alignment"))) inline
 
 namespace simulator {
 
@@ -37,6 +38,12 @@ SIMULATOR_UNSEEN void leave_unset(T& variable) {
     void* const bytes = (void*)__builtin_addressof(variable);
     if constexpr (sizeof(T) <= sizeof bits) {
       __builtin_memcpy(bytes, &bits, sizeof(T));
+    } else if constexpr (sizeof(T) <= 4096) {
+      struct [[gnu::may_alias]] Bytes {
+        uint8_t each[sizeof(T)];
+      } filled;
+      __builtin_memset(&filled, uint8_t(bits), sizeof(T));
+      *static_cast<Bytes*>(bytes) = filled;
     } else {
       __builtin_memset(bytes, uint8_t(bits), sizeof(T));
     }
@@ -64,6 +71,16 @@ SIMULATOR_UNSEEN T&& expect_no_filling(const char* name, Unset verdict, T&& valu
     if (__builtin_bit_cast(Bits, +value) == Bits(filling())) found_unset(name, verdict);
   }
   return static_cast<T&&>(value);
+}
+
+// The same for what is only read. A number goes by value, and so its address is not taken.
+template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
+SIMULATOR_UNSEEN T read_no_filling(const char* name, Unset verdict, T value) {
+  return expect_no_filling(name, verdict, value);
+}
+template <class T, std::enable_if_t<!std::is_arithmetic_v<std::decay_t<T>>, int> = 0>
+SIMULATOR_UNSEEN T&& read_no_filling(const char* /*name*/, Unset /*verdict*/, T&& object) {
+  return static_cast<T&&>(object);
 }
 
 // ---- Arrays whose address is passed on ----

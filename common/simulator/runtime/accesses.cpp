@@ -97,7 +97,8 @@ int64_t apply(Block* block, const volatile void* address, Change change, int64_t
       around_watched.holds(address)) {
     Region* region = find_region(address);
     events::host_access(region, address, bytes, use, code);
-    if (bytes >= sizeof(void*) && region != nullptr && region->holds(address, bytes))
+    if (bytes < sizeof(void*) || region == nullptr) return;
+    if (size_t(region->offset_of(address)) < bytes_with_addresses && region->holds(address, bytes))
       note_host_access(address, bytes, !is_read(use));
   }
 }

@@ -1,7 +1,8 @@
-// Directed rounding.
+// Directed rounding, and casts to integers.
 #include <cfenv>
 #include <cmath>
 
+#include "arithmetic.h"
 #include "rounding_functions.h"
 
 namespace simulator {
@@ -53,5 +54,17 @@ double whole_to_double(Rounding mode, long double whole) {
   const volatile long double exact = whole;
   return with_rounding(mode, [&] { return double(exact); });
 }
+
+template <class Wide, class Real>
+Wide nearest_without_hooks(Real x) noexcept {
+  return nearest<Sides::both, Wide>(x);
+}
+#define NEAREST(Wide)                                  \
+  template Wide nearest_without_hooks(float) noexcept; \
+  template Wide nearest_without_hooks(double) noexcept;
+NEAREST(int32_t)
+NEAREST(uint32_t)
+NEAREST(int64_t)
+NEAREST(uint64_t)
 
 }  // namespace simulator

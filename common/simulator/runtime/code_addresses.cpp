@@ -14,10 +14,6 @@ constinit simulator::Origin simulator_origins[1 << 24] = {};
 namespace simulator {
 namespace {
 
-// The rest of a long copy is taken for numbers, which might equal an address by chance.
-constexpr size_t most_from_host = 1 << 10;
-constexpr size_t most_from_device = 16 << 10;
-
 // Null, unless the address is in a table of the program's own.
 const void* entry_at(const void* const* address) {
   const bool is_aligned = reinterpret_cast<uintptr_t>(address) % sizeof address == 0;
@@ -33,7 +29,7 @@ void note_function(const void* address, Origin origin, bool overrules) {
 }
 
 // In front of a table of virtual functions stands a pointer to its class's type_info.
-void note_word(const void* word, Origin origin, bool overrules) {
+[[gnu::noinline]] void note_word(const void* word, Origin origin, bool overrules) {
   if (is_function(word)) note_function(word, origin, overrules);
   const auto* slot = static_cast<const void* const*>(word);
   if (!is_in_an_image(&Image::relocated, entry_at(slot - 1))) return;
@@ -42,11 +38,11 @@ void note_word(const void* word, Origin origin, bool overrules) {
 
 void note_words(const volatile void* start, size_t bytes, Origin origin, bool overrules) {
   const auto* first = static_cast<const std::byte*>(const_cast<const void*>(start));
-  bytes = std::min(bytes, origin == Origin::host ? most_from_host : most_from_device);
+  bytes = std::min(bytes, bytes_with_addresses);
   for (size_t at = 0; at + sizeof(void*) <= bytes; at += sizeof(void*)) {
     const void* word = nullptr;
     std::memcpy(&word, first + at, sizeof word);
-    if (is_in_an_image(&Image::constants, word)) note_word(word, origin, overrules);
+    if (around_cuda_images.holds(word)) note_word(word, origin, overrules);
   }
 }
 

@@ -9,6 +9,9 @@
 
 namespace simulator {
 
+// The rest of a long copy, or of a large allocation, is taken for numbers.
+inline constexpr size_t bytes_with_addresses = 16 << 10;
+
 enum class Origin : uint8_t { unknown, host, device };
 
 // These bytes have crossed to the other side, or an object has been made with this table. The

@@ -47,7 +47,10 @@ void add_image(char* basic_blocks, char* end_of_basic_blocks, char* kernels, cha
   for (Image& image : all_images()) {
     image.basic_blocks = {basic_blocks, end_of_basic_blocks};
     image.kernels = {kernels, end_of_kernels};
-    if (image.whole.holds(basic_blocks)) added().push_back(image);
+    if (!image.whole.holds(basic_blocks)) continue;
+    added().push_back(image);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): an envelope keeps its start as a number
+    around_cuda_images.cover(reinterpret_cast<void*>(image.whole.low), image.whole.bytes);
   }
 }
 

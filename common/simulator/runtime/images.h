@@ -29,6 +29,8 @@ std::span<Entry> entries_of(std::span<char> list) {
 // Each .cu file calls this: see include/image.h.
 void add_image(char* basic_blocks, char* end_of_basic_blocks, char* kernels, char* end_of_kernels);
 
+inline constinit Envelope around_cuda_images;
+
 // Those that have code from a .cu file.
 const std::vector<Image>& cuda_images();
 

@@ -115,6 +115,20 @@ def verdict(fault: bool) -> str:
     return "::simulator::Unset::" + ("fault" if fault else "doubt")
 
 
+def put_before(tokens: list[Token], read: Mention, check: str) -> None:
+    """For `(check, x) += y` g++ would take the address of x, and then give each access a hook."""
+    before = tokens[read.first - 1]
+    ends_condition = before.text == ")" and tokens[before.partner - 1].text in (
+        "if",
+        "for",
+        "while",
+    )
+    if is_updated(tokens, read) and (ends_condition or before.text in (";", "{", "}", "else")):
+        tokens[read.first].wrap(f" {check}, ")
+    else:
+        tokens[read.first].wrap(f"({check}, ", ")")
+
+
 def follow_by_flag(
     tokens: list[Token], local: Local, reads: list[Mention], setters: list[Mention]
 ) -> None:
@@ -129,7 +143,7 @@ def follow_by_flag(
         if not is_passed_on(tokens, read):
             fault = is_fault(tokens, read, setters)
             check = f'::simulator::expect_flag({flag}, "{name}", {verdict(fault)})'
-            tokens[read.first].wrap(f"({check}, ", ")")
+            put_before(tokens, read, check)
 
 
 def compare_with_filling(tokens: list[Token], reads: list[Mention], setters: list[Mention]) -> None:
@@ -144,8 +158,8 @@ def compare_with_filling(tokens: list[Token], reads: list[Mention], setters: lis
         elif not is_telling and any(map(read.overlaps, setters)):
             continue
         name = tokens[read.first].text
-        check = f' ::simulator::expect_no_filling("{name}", {verdict(read in faults)}, '
-        tokens[read.first].wrap(check)
+        check = "expect_no_filling" if is_updated(tokens, read) else "read_no_filling"
+        tokens[read.first].wrap(f' ::simulator::{check}("{name}", {verdict(read in faults)}, ')
         tokens[read.last].wrap(after=")")
 
 
