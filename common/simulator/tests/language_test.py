@@ -7,7 +7,7 @@ import unittest
 from simcc.arguments import read_command
 from simcc.compiling import translate
 
-from .programs import SIMCC, Test, run
+from .programs import SIMCC, Test, built, run
 
 
 def best_translation(code):
@@ -103,3 +103,26 @@ class Warnings(Test):
             marked = [i for i, line in enumerate(DOUBTFUL.split("\n"), 1) if line.endswith(stage)]
             named = re.findall(r"a\.cu:(\d+)[:\d]*: warning", output)
             self.assertEqual(list(map(int, named)), marked, output)
+
+
+LOCALS_ALONE = """\
+__device__ int work(int n) {
+  int sum, i;
+  float parts[4];
+  for (sum = i = 0; i < 4; ++i) parts[i] = n * i;
+  for (i = 0; i < n; ++i) {
+    sum += int(fmaxf(parts[i % 4], 1));
+    sum <<= i;
+  }
+  return sum;
+}
+"""
+
+
+class Cost(Test):
+    def test_the_checks_put_no_hook_before_an_access_to_a_local(self):
+        (self.folder / "a.cu").write_text(LOCALS_ALONE)
+        built(SIMCC, "-c", "a.cu", "-no-plain-copy", folder=self.folder)
+        needed = run("nm", "--undefined-only", "a.o", folder=self.folder).stdout
+        self.assertIn("found_unset", needed)
+        self.assertNotRegex(needed, "__tsan_(read|write)4")
