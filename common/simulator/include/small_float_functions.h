@@ -5,7 +5,7 @@
 
 // ---- Arithmetic ----
 
-#define SIMULATOR_HALF_ARITHMETIC(name, op)                                                      \
+#define SIMULATOR_HALF_ARITHMETIC(name, name_for_two, op)                                        \
   inline SIMULATOR_ONE __h##name(SIMULATOR_ONE a, SIMULATOR_ONE b) {                             \
     return float(a) op float(b);                                                                 \
   }                                                                                              \
@@ -13,17 +13,17 @@
   inline SIMULATOR_TWO operator op(SIMULATOR_TWO a, SIMULATOR_TWO b) {                           \
     return {a.x op b.x, a.y op b.y};                                                             \
   }                                                                                              \
-  inline SIMULATOR_TWO __h##name##2(SIMULATOR_TWO a, SIMULATOR_TWO b) { return a op b; }         \
+  inline SIMULATOR_TWO name_for_two(SIMULATOR_TWO a, SIMULATOR_TWO b) { return a op b; }         \
   SIMULATOR_INLINE SIMULATOR_ONE& operator op## = (SIMULATOR_ONE & a, SIMULATOR_ONE b) {         \
     return a = a op b;                                                                           \
   }                                                                                              \
   SIMULATOR_INLINE SIMULATOR_TWO& operator op## = (SIMULATOR_TWO & a, SIMULATOR_TWO b) {         \
     return a = a op b;                                                                           \
   }
-SIMULATOR_HALF_ARITHMETIC(add, +)
-SIMULATOR_HALF_ARITHMETIC(sub, -)
-SIMULATOR_HALF_ARITHMETIC(mul, *)
-SIMULATOR_HALF_ARITHMETIC(div, /)
+SIMULATOR_HALF_ARITHMETIC(add, __hadd2, +)
+SIMULATOR_HALF_ARITHMETIC(sub, __hsub2, -)
+SIMULATOR_HALF_ARITHMETIC(mul, __hmul2, *)
+SIMULATOR_HALF_ARITHMETIC(div, __h2div, /)
 
 // Each half is added on its own, as on a GPU.
 #ifdef __CUDACC__
@@ -32,7 +32,6 @@ SIMULATOR_INLINE SIMULATOR_TWO atomicAdd(SIMULATOR_TWO* address, SIMULATOR_TWO v
 }
 #endif
 
-inline SIMULATOR_TWO __h2div(SIMULATOR_TWO a, SIMULATOR_TWO b) { return a / b; }
 inline SIMULATOR_ONE operator-(SIMULATOR_ONE a) { return -float(a); }
 inline SIMULATOR_TWO operator-(SIMULATOR_TWO a) { return {-a.x, -a.y}; }
 inline SIMULATOR_ONE operator+(SIMULATOR_ONE a) { return a; }

@@ -1,6 +1,5 @@
 // What the texture units do: from a point to the elements around it, and their weighted mean.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -70,23 +69,17 @@ Neighbours neighbours_of(const Texture& t, int axis, double coordinate) {
   const long first = long(std::floor(place));
   const auto mode =
       (t.flags & cudaArrayCubemap) != 0 ? cudaAddressModeClamp : t.how.addressMode[axis];
-  return {{index_within(first, size, mode, normalised),
-           index_within(first + 1, size, mode, normalised)},
-          filtered ? int((place - double(first)) * whole_weight) : 0};
+  const int low = index_within(first, size, mode, normalised);
+  const int high = index_within(first + 1, size, mode, normalised);
+  return {{low, high}, filtered && low != high ? int((place - double(first)) * whole_weight) : 0};
 }
 
-// A corner has a bit for each axis on which it is the second neighbour. Its weight is a sum of
-// products of those axes' weights, and the card rounds each product to a whole 256th.
-int weight_of(unsigned corner, std::array<int, 3> weights) {
-  int sum = 0;
-  for (unsigned axes = corner; axes < 8; axes = (axes + 1) | corner) {
-    int product = 1;
-    for (int axis = 0; axis < 3; ++axis)
-      product *= (axes >> axis & 1) != 0 ? weights[axis] : whole_weight;
-    constexpr int unit = whole_weight * whole_weight;
-    sum += (std::popcount(axes ^ corner) % 2 == 0 ? 1 : -1) * ((product + unit / 2) / unit);
-  }
-  return sum;
+// The part of a share that goes to one of two neighbours. The card rounds one of the two parts to a
+// whole 256th, and leaves the rest to the other.
+int part_of(int share, const Neighbours& pair, unsigned which, unsigned rounded = 1) {
+  const int weight = rounded == 1 ? pair.weight : whole_weight - pair.weight;
+  const int part = (share * weight + whole_weight / 2) / whole_weight;
+  return which == rounded ? part : share - part;
 }
 
 Texel mean_of(const Texture& t, const Neighbours& x, const Neighbours& y, const Neighbours& z,
@@ -95,10 +88,12 @@ Texel mean_of(const Texture& t, const Neighbours& x, const Neighbours& y, const 
     return element_at(t, x.index[0], y.index[0], z.index[0], site);
   Texel sum{};
   for (unsigned corner = 0; corner < 8; ++corner) {
-    const int weight = weight_of(corner, {x.weight, y.weight, z.weight});
+    const unsigned i = corner & 1;
+    const unsigned j = corner >> 1 & 1;
+    const unsigned k = corner >> 2;
+    const int weight = part_of(part_of(part_of(whole_weight, z, k), x, i), y, j, i);
     if (weight == 0) continue;
-    const Texel one =
-        element_at(t, x.index[corner & 1], y.index[corner >> 1 & 1], z.index[corner >> 2], site);
+    const Texel one = element_at(t, x.index[i], y.index[j], z.index[k], site);
     for (int channel = 0; channel < 4; ++channel)
       sum.channel[channel] += one.channel[channel] * weight / whole_weight;
   }

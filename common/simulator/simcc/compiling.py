@@ -21,7 +21,7 @@ from .indirect_calls import check_indirect_calls
 from .instances import explicit_instances
 from .kernels import list_kernels
 from .local_arrays import give_margins, make_host_arrays_known
-from .names import ON_BUFFERS, ON_THE_DEVICE, checked_names, redirect
+from .names import ON_BUFFERS, ON_THE_DEVICE, TO_WHOLE, checked_names, redirect
 from .outline import Outline, device_code, outline_of
 from .plain_copy import join_copies
 from .refusals import refusals
@@ -48,7 +48,10 @@ PLAIN = shlex.split("""
     -fno-optimize-sibling-calls""")
 
 # In both copies, for what arithmetic.py cannot see.
-OPEN_RESULTS = "-fsanitize=shift-exponent,float-cast-overflow"
+OPEN_RESULTS = [
+    "-fsanitize=shift-exponent,float-cast-overflow",
+    *(f"-fno-builtin-{name}" for name in TO_WHOLE),
+]
 
 WITH_HOOKS = "inline constexpr bool with_hooks = true;"  # in include/launch.h
 WRAPPED = re.compile(r"lambda|host_loops\.h")
@@ -103,7 +106,7 @@ def compile_copies(gxx: list[str], command: Command, code: str) -> list[Done]:
     copies = [(checked, code)]
     if command.has_plain_copy:
         copies.append((PLAIN, code.replace(WITH_HOOKS, WITH_HOOKS.replace("true", "false"))))
-    to_assembly = [OPEN_RESULTS, "-x", "c++-cpp-output", "-S", "-", "-o", "-"]
+    to_assembly = [*OPEN_RESULTS, "-x", "c++-cpp-output", "-S", "-", "-o", "-"]
     with ThreadPoolExecutor() as pool:
         return list(pool.map(lambda copy: attempt([*gxx, *copy[0], *to_assembly], copy[1]), copies))
 

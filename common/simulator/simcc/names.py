@@ -19,6 +19,9 @@ ON_BUFFERS = {
     "fwrite": "fwrite", "fread": "fread", "puts": "puts", "fputs": "fputs", "strlen": "strlen",
     "strcpy": "strcpy", "strcmp": "strcmp", "qsort": "qsort",
 }
+# What has other results in a kernel: see runtime/card_maths.cpp.
+TO_WHOLE = [size + way + f for size in ("l", "ll") for way in ("rint", "round") for f in ("", "f")]
+ON_THE_DEVICE |= {name: name for name in [*TO_WHOLE, "fmin", "fmax", "fminf", "fmaxf"]}
 # fmt: on
 
 

@@ -54,7 +54,7 @@ UNITS = [
         observers/requests observers/stream_races observers/unwritten""",
     ),
     Unit("gdb", "-g", "runtime/built_ins"),
-    Unit("libraries", "-O2", "libraries/* runtime/c_calls"),
+    Unit("libraries", "-O2", "libraries/* runtime/card_maths runtime/small_floats runtime/c_calls"),
     Unit("rest", "-Og", "runtime/* observers/*"),
     Unit("profile", "", "profile/*"),
 ]
