@@ -172,6 +172,7 @@ void printed() { ++State::mine().totals.printed_lines; }
       path.instructions += latest->instructions;
       path.in_double += latest->in_double;
     }
+    path.splits += double(diverges);
     if (diverges)
       ++site_at(counters, latest ? code_at(latest->branch) : site.code).counts.divergent_branches;
   }

@@ -17,6 +17,7 @@ constexpr double double_wait = 2.8;
 constexpr double far_load_wait = 610;
 constexpr double near_load_wait = 4.5;
 constexpr double barrier_wait = 49;
+constexpr double split_wait = 100;
 constexpr double block_start = 167;  // on one multiprocessor
 constexpr double atomic_turn = 1.5;  // at one sector
 
@@ -31,7 +32,7 @@ constexpr std::array sums = {
 double cycles_of(const Path& path) {
   return path.instructions * instruction_wait + path.in_double * double_wait +
          path.far_loads * far_load_wait + path.near_loads * near_load_wait +
-         path.barriers * barrier_wait;
+         path.barriers * barrier_wait + path.splits * split_wait;
 }
 
 }  // namespace
