@@ -3,7 +3,7 @@
 #include "specimen.cuh"
 
 __global__ void set_to_one(int* flag) {
-  *flag = 1;  // ignored_query ignored_event_query free_as_wait free_in_other_stream
+  *flag = 1;  // ignored_query ignored_event_query free_as_wait free_in_other_stream host_call
 }
 
 int* managed_flag() {
@@ -14,13 +14,21 @@ int* managed_flag() {
 }
 
 void show(const int* flag) {
-  printf("%d\n", *flag);  // ignored_query ignored_event_query free_as_wait used_after_reset
+  int value = *flag;  // ignored_query ignored_event_query free_as_wait used_after_reset host_call
+  printf("%d\n", value);
 }
 
 void ignored_query(Data /*d*/) {
   int* flag = managed_flag();
   set_to_one<<<1, 1>>>(flag);
   cudaStreamQuery(nullptr);
+  show(flag);
+}
+
+void host_call(Data /*d*/) {
+  int* flag = managed_flag();
+  set_to_one<<<1, 1>>>(flag);
+  cudaLaunchHostFunc(nullptr, [](void* /*unused*/) {}, nullptr);
   show(flag);
 }
 
@@ -75,6 +83,7 @@ int main(int argc, char** argv) {
                       {
                           HOST(ignored_query, "race between the host and the device"),
                           HOST(ignored_event_query, "race between the host and the device"),
+                          HOST(host_call, "race between the host and the device"),
                           HOST(free_as_wait, "race between the host and the device"),
                           HOST(free_in_other_stream, "cudaFreeAsync writes it"),
                           HOST(used_after_reset, "host code uses freed memory"),

@@ -45,6 +45,9 @@ class Specimens(Test):
     def test_wrong_calls(self):
         self.each_run("wrong_calls")
 
+    def test_wrong_libraries(self):
+        self.each_run("wrong_libraries")
+
     def test_right_calls(self):
         self.each_run("right_calls")
 

@@ -1,0 +1,124 @@
+// One fault each, in the use of cuBLAS, cuRAND or textures. A comment names the
+// specimen whose report must name that line.
+#include <cublas_v2.h>
+#include <curand_kernel.h>
+
+#include "specimen.cuh"
+
+constexpr int side = 8;
+constexpr int elements = side * side;
+constexpr cublasOperation_t as_is = CUBLAS_OP_N;
+const float one = 1;
+const float zero = 0;
+
+cublasHandle_t new_handle() {
+  cublasHandle_t handle = nullptr;
+  cublasCreate(&handle);
+  return handle;
+}
+
+float* room(int floats) {
+  float* memory = nullptr;
+  cudaMalloc(&memory, floats * sizeof(float));
+  return memory;
+}
+
+float* zeros() {
+  float* memory = room(elements);
+  cudaMemset(memory, 0, elements * sizeof(float));
+  cudaDeviceSynchronize();
+  return memory;
+}
+
+// clang-format off
+void square(cublasHandle_t h, const float* a, int lda, const float* beta, float* c) {
+  const int n = side;
+  cublasSgemm(h, as_is, as_is, n, n, n, &one, a, lda, a, n, beta, c, n);  // host_matrix short_rows short_result unset_result other_stream device_factor
+}
+// clang-format on
+
+void host_matrix(Data /*d*/) {
+  const std::vector<float> a(elements);
+  square(new_handle(), a.data(), side, &zero, zeros());
+}
+
+void short_rows(Data /*d*/) { square(new_handle(), zeros(), side - 1, &zero, zeros()); }
+void short_result(Data /*d*/) { square(new_handle(), zeros(), side, &zero, room(elements - 1)); }
+void unset_result(Data /*d*/) { square(new_handle(), zeros(), side, &one, room(elements)); }
+void device_factor(Data /*d*/) { square(new_handle(), zeros(), side, zeros(), zeros()); }
+
+__global__ void set_first(float* values) {
+  values[0] = 1;  // other_stream
+}
+
+void other_stream(Data /*d*/) {
+  cublasHandle_t handle = new_handle();
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  float* a = zeros();
+  float* c = zeros();
+  set_first<<<1, 1, 0, stream>>>(a);
+  square(handle, a, side, &zero, c);
+}
+
+void bytes_for_count(Data /*d*/) {
+  curandGenerator_t generator = nullptr;
+  curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT);
+  float* values = room(elements);
+  curandGenerateUniform(generator, values, elements * sizeof(float));  // bytes_for_count
+}
+
+__global__ void seed_one(curandState* state) { curand_init(1, 0, 0, state); }
+__global__ void draw(curandState* state, int* out) {
+  out[me()] = int(curand(state));  // shared_state
+}
+
+void shared_state(Data d) {
+  auto* state = reinterpret_cast<curandState*>(room(elements));
+  seed_one<<<1, 1>>>(state);
+  draw<<<1, 2>>>(state, d.out);
+}
+
+cudaTextureObject_t texture_over(float* memory) {
+  cudaResourceDesc resource = {};
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear = {memory, cudaCreateChannelDesc<float>(), elements * sizeof(float)};
+  const cudaTextureDesc how = {};
+  cudaTextureObject_t texture = 0;
+  cudaCreateTextureObject(&texture, &resource, &how, nullptr);
+  return texture;
+}
+
+template <class T>
+__global__ void fetch_last(cudaTextureObject_t t, int* out) {
+  const int last = elements - 1;
+  *out = int(tex1Dfetch<T>(t, last));  // short_texture unset_texture wrong_type destroyed_texture
+}
+
+void short_texture(Data d) { fetch_last<float><<<1, 1>>>(texture_over(room(side)), d.out); }
+void unset_texture(Data d) { fetch_last<float><<<1, 1>>>(texture_over(room(elements)), d.out); }
+void wrong_type(Data d) { fetch_last<int><<<1, 1>>>(texture_over(zeros()), d.out); }
+
+void destroyed_texture(Data d) {
+  const cudaTextureObject_t texture = texture_over(zeros());
+  cudaDestroyTextureObject(texture);
+  fetch_last<float><<<1, 1>>>(texture, d.out);
+}
+
+int main(int argc, char** argv) {
+  return run_specimen(argc, argv,
+                      {
+                          HOST(host_matrix, "cublasSgemm reads A through a host pointer"),
+                          HOST(short_rows, "the leading dimension of A is 7"),
+                          HOST(short_result, "cublasSgemm writes C out of bounds"),
+                          HOST(unset_result, "cublasSgemm reads C in global memory"),
+                          HOST(device_factor, "reads beta on the host, through a device pointer"),
+                          HOST(other_stream, "race between streams"),
+                          HOST(bytes_for_count, "writes its output out of bounds"),
+                          HOST(shared_state, "data race"),
+                          HOST(short_texture, "reads out of bounds"),
+                          HOST(unset_texture, "that nothing has written"),
+                          HOST(wrong_type, "fetches integers from a texture that gives floats"),
+                          HOST(destroyed_texture, "has been destroyed"),
+                      });
+}
