@@ -11,6 +11,7 @@ import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +32,7 @@ COUNTS = (
     "global_store_sectors",
     "bank_conflicts",
 )
+LARGE = ["-n", "2^20"]
 PATIENCE = 12  # seconds
 
 
@@ -47,6 +49,8 @@ def build(source: Path, arch: str) -> None:
         "-lineinfo",
         f"-arch={arch}",
         source,
+        "-lcublas",
+        "-lcurand",
         "-o",
         WORK / f"{source.stem}-gpu",
     )
@@ -98,16 +102,15 @@ def compare_verdicts(sources: list[Path], pool: ThreadPoolExecutor) -> bool:
 
 
 def lab_runs(program: Path, flags: list[str]) -> list[Json]:
-    """Those of the teaching rows."""
-    runs = json.loads(run(program, *flags, "--json", "-", seconds=600).stdout)["runs"]
-    return [
-        r
-        for r in runs
-        if r["status"] == "passed"
-        and r["place"] != "cpu"
-        and not r.get("yardstick")
-        and r["variant"] != "gpu-tuned"
-    ]
+    """Those of the GPU's rows that could run."""
+    with tempfile.NamedTemporaryFile("r") as results:
+        run(program, *flags, "--json", results.name, seconds=600)
+        runs = json.loads(Path(results.name).read_text())["runs"]
+    return [r for r in runs if r["status"] == "passed" and r["place"] != "cpu"]
+
+
+def simulated_runs(folder: Path, flags: list[str]) -> list[Json]:
+    return lab_runs(ROOT / "build/simulator" / folder / folder.name, [*flags, "--repeat", "1"])
 
 
 def flags_of(folder: Path) -> list[str]:
@@ -132,8 +135,7 @@ def unexplained_counts(kernel: str, simulated: Json, measured: Json) -> list[str
 
 def is_estimate_missed(name: str, estimate: float, measured: float) -> bool:
     """A row's name is as in `scan gpu-naive, n = 1024`."""
-    work = name.partition(",")[0]
-    known = work in known_misses.ESTIMATES or work.split()[-1] in known_misses.ESTIMATES
+    known = name in known_misses.ESTIMATES
     return not known and max(estimate / measured, measured / estimate) > known_misses.WORST_FACTOR
 
 
@@ -146,6 +148,7 @@ def compare_counts(launches: list[Json], labs: dict[Path, list[Json]], arch: str
         simulated: dict[str, Counter[str]] = {}
         on_card: dict[str, Counter[str]] = {}
         runs = [r for r in runs if r["place"] == "gpu" and r["n"] == runs[0]["n"]]
+        runs = [r for r in runs if not r.get("yardstick") and r["variant"] != "gpu-tuned"]
         # Rows that only print are left out, since ncu repeats what they print.
         runs = [r for r in runs if r["counts"]["global_store_requests"]]
         for one in runs:
@@ -175,23 +178,29 @@ def compare_counts(launches: list[Json], labs: dict[Path, list[Json]], arch: str
     return not missed
 
 
-def compare_times(estimates: str, labs: dict[Path, list[Json]], arch: str) -> bool:
+def compare_times(
+    estimates: str, labs: list[tuple[Path, list[str], list[Json]]], arch: str
+) -> bool:
     pairs = zip(
         estimates.splitlines(), run(WORK / "patterns-gpu", 11).stdout.splitlines(), strict=True
     )
     times = [(a.split()[0], float(a.split()[1]), float(b.split()[1])) for a, b in pairs]
     swapped = []
-    for folder, runs in labs.items():
+    seen: set[tuple[str, int, str]] = set()
+    for folder, flags, runs in labs:
+        if not runs:  # it is too much to simulate
+            continue
         names = ",".join({r["variant"] for r in runs})
         on_card = lab_runs(
-            ROOT / "build" / arch / folder / folder.name, [*flags_of(folder), "--variant", names]
+            ROOT / "build" / arch / folder / folder.name, [*flags, "--variant", names]
         )
         ms = {(r["problem"], r["n"], r["variant"]): r["ms"] for r in on_card}
         rows = [
             (key, r["estimated_ms"], ms[key])
             for r in runs
-            if (key := (r["problem"], r["n"], r["variant"])) in ms
+            if (key := (r["problem"], r["n"], r["variant"])) in ms and key not in seen
         ]
+        seen |= set(ms)
         times += [
             (f"{problem} {name}, n = {n}", guess, real) for (problem, n, name), guess, real in rows
         ]
@@ -227,19 +236,14 @@ def main() -> None:
         if "times" in parts or "counts" in parts:
             profile = WORK / "patterns.json"
             estimates = pool.submit(run, WORK / "patterns", SIM_PROFILE=str(profile))
-            paths = list(map(Path, folders))
-            simulated = pool.map(
-                lambda f: lab_runs(
-                    ROOT / "build/simulator" / f / f.name, [*flags_of(f), "--repeat", "1"]
-                ),
-                paths,
-            )
-            labs = dict(zip(paths, simulated, strict=True))
+            jobs = [(f, flags) for f in map(Path, folders) for flags in ([], LARGE, flags_of(f))]
+            labs = list(pool.map(lambda job: (*job, simulated_runs(*job)), jobs))
             printed = estimates.result().stdout
             if "times" in parts:
                 right &= compare_times(printed, labs, arch)
             if "counts" in parts:
-                right &= compare_counts(json.loads(profile.read_text())["launches"], labs, arch)
+                counted = {f: runs for f, flags, runs in labs if flags == flags_of(f)}
+                right &= compare_counts(json.loads(profile.read_text())["launches"], counted, arch)
         if sources:
             right &= compare_verdicts(sources, pool)
     sys.exit(not right)
