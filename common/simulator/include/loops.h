@@ -10,6 +10,7 @@ namespace simulator {
 
 void note_idle_round(bool goes_on, bool is_sure) noexcept;
 void note_step(uint64_t before, uint64_t after) noexcept;
+void note_step_up(uint64_t before, uint64_t after) noexcept;
 
 // Nothing in the loop assigns to the variables of its condition. `is_sure` means that nothing else
 // can change them either, and that the loop has no other way out.
@@ -38,5 +39,10 @@ SIMULATOR_INLINE constexpr void end_round(uint64_t before, uint64_t after) {
   if (with_hooks && !__builtin_is_constant_evaluated()) note_step(before, after);
 }
 SIMULATOR_INLINE constexpr void end_round(NoNumber /*before*/, NoNumber /*after*/) {}
+
+// The same, for a char or a short that counts up to a limit.
+SIMULATOR_INLINE constexpr void end_round_upwards(uint64_t before, uint64_t after) {
+  if (with_hooks && !__builtin_is_constant_evaluated()) note_step_up(before, after);
+}
 
 }  // namespace simulator

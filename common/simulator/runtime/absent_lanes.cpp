@@ -28,6 +28,10 @@ struct Experiment {
   Code shuffle;
   int64_t garbage;
   int pipe;
+
+  int64_t garbage_at(Code code) const {
+    return shuffle == every_shuffle || shuffle == code ? garbage : 0;
+  }
 };
 constinit std::optional<Experiment> experiment;
 
@@ -107,17 +111,12 @@ void report_use(const Block& block, int lane) {
           "as 0 for a sum. Or use the value only if its lane takes part."});
 }
 
-int64_t garbage_of_experiment(Code shuffle) {
-  const bool is_tried = experiment->shuffle == every_shuffle || experiment->shuffle == shuffle;
-  return is_tried ? experiment->garbage : 0;
-}
-
 }  // namespace
 
 // After the report the value is zero, so that garbage leads to no second one.
 int64_t value_of_absent_lane(Block& block, int lane, unsigned came) {
   const Code shuffle = block.waits[block.lanes[lane].number].at;
-  if (experiment) return garbage_of_experiment(shuffle);
+  if (experiment) return experiment->garbage_at(shuffle);
 
   // Only the block whose turn it is changes these, and then no other runs.
   static auto& kernels = lasting<std::map<const char*, OfKernel>>();
@@ -139,7 +138,7 @@ int64_t value_of_absent_lane(Block& block, int lane, unsigned came) {
     kernel = {.reported = shuffle};
     return 0;
   }
-  if (experiment) return garbage_of_experiment(shuffle);
+  if (experiment) return experiment->garbage_at(shuffle);
   if (!kernel.latest_uses_garbage) kernel.harmless.insert({shuffle, came});
   return poison_value;
 }

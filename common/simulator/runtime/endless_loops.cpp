@@ -186,4 +186,10 @@ void note_step(uint64_t before, uint64_t after) noexcept {
                    "float. The stride of a whole grid is gridDim.x * blockDim.x.");
 }
 
+void note_step_up(uint64_t before, uint64_t after) noexcept {
+  if (int64_t(after) > int64_t(before)) return;
+  count_idle_round(SIMULATOR_CALLER,
+                   "its counter wraps round before it comes to the limit. Make it an int.");
+}
+
 }  // namespace simulator

@@ -2,6 +2,7 @@
 a sum grows while the index stands still. runtime/endless_loops.cpp counts their idle rounds."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from .extern_arrays import BEFORE_A_VALUE, change_after, follows_increment
 from .host_loops import end_of_statement
@@ -11,6 +12,7 @@ from .tokens import Token, outermost
 BUILT_IN = {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"}
 NOT_VARIABLES = BUILT_IN | {"true", "false"}
 NOT_PRIVATE = {"volatile", "static", "__shared__"}
+NARROW = {"char", "short", "int8_t", "uint8_t", "int16_t", "uint16_t"}
 WAYS_OUT = {"break", "return", "goto"}
 
 
@@ -89,6 +91,18 @@ def is_stride(tokens: list[Token], step: range) -> bool:
     )
 
 
+def narrow_counter(tokens: list[Token], condition: range, step: range) -> str:
+    """The i of `for (char i = 0; i < limit; ++i)`, where the limit may be out of its reach."""
+    words = [tokens[i].text for i in condition]
+    if words[1:2] not in (["<"], ["<="]) or {"|", "&", "?", ","} & set(words):
+        return ""
+    if [tokens[i].text for i in step] not in (["+", "+", words[0]], [words[0], "+", "+"]):
+        return ""
+    start = [tokens[i].text for i in range(tokens[step.stop].partner + 1, condition.start)]
+    is_narrow = any(a in NARROW and b == words[0] for a, b in pairwise(start))
+    return words[0] if is_narrow else ""
+
+
 def enclose(tokens: list[Token], span: range, start: str, end: str) -> None:
     """From outside, since later rewritings wrap the tokens within."""
     tokens[span.start - 1].wrap(after=start)
@@ -100,30 +114,44 @@ def mark_as_idle(tokens: list[Token], condition: range, is_sure: bool) -> None:
     enclose(tokens, condition, start, f"), {str(is_sure).lower()})")
 
 
+def mark_step(tokens: list[Token], step: range, counter: str, function: str) -> None:
+    bits = f"::simulator::bits_of_counter({counter})"
+    start = f"__extension__({{ const auto counter_before_ = {bits}; "
+    enclose(tokens, step, start, f"; ::simulator::{function}(counter_before_, {bits}); }})")
+
+
 def mark_loop(
     tokens: list[Token], is_own: Callable[[str], bool], condition: range, step: range, body: range
 ) -> None:
     variables = variables_in(tokens, condition)
     assigned = changed_in(tokens, body)
+    only_waits = not step and all(tokens[i].text in ("{", "}", ";", "continue") for i in body)
+    if only_waits and [tokens[i].text for i in condition] in ([], ["1"], ["true"]):
+        # g++ gives a loop with nothing in it no hook.
+        enclose(tokens, condition, "::simulator::begin_round(true, true)", "")
+        for i in condition:
+            tokens[i].output = ""
     if not variables or changed_in(tokens, condition) or variables & assigned:
         return
     if has_call(tokens, condition):
-        if not step and all(tokens[i].text in ("{", "}", ";", "continue") for i in body):
-            mark_as_idle(tokens, condition, False)  # all that it does is wait
+        if only_waits:
+            mark_as_idle(tokens, condition, False)
         return
     by_variables_alone = not has_pointer(tokens, condition)
     by_variables_alone &= not any(tokens[i].text in WAYS_OUT for i in body)
     may_change = assigned | handed_out_in(tokens, body)
+
+    def stay_the_same(names: set[str]) -> bool:
+        return by_variables_alone and not names & may_change and all(map(is_own, names))
+
     if is_stride(tokens, step) and tokens[step.start].text in variables:
-        stride = variables_in(tokens, step[3:])
-        if by_variables_alone and not stride & may_change and all(map(is_own, stride)):
-            counter = f"::simulator::bits_of_counter({tokens[step.start].text})"
-            start = f"__extension__({{ const auto counter_before_ = {counter}; "
-            enclose(
-                tokens, step, start, f"; ::simulator::end_round(counter_before_, {counter}); }})"
-            )
+        if stay_the_same(variables_in(tokens, step[3:])):
+            mark_step(tokens, step, tokens[step.start].text, "end_round")
+    elif counter := narrow_counter(tokens, condition, step):
+        if stay_the_same(variables - {counter}):
+            mark_step(tokens, step, counter, "end_round_upwards")
     elif not variables & (may_change | variables_in(tokens, step)):
-        mark_as_idle(tokens, condition, by_variables_alone and all(map(is_own, variables)))
+        mark_as_idle(tokens, condition, stay_the_same(variables))
 
 
 def mark_loops_of(tokens: list[Token], function: Function, constants: set[str]) -> None:

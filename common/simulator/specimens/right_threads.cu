@@ -120,7 +120,16 @@ __global__ void changed_by_a_call(Data d) {
 __global__ void never_entered(Data d) {
   const bool again = d.values[0] == 0;
   for (int round = 0; round < 20; ++round) {
-    while (again) __syncthreads();
+    while (again) __syncthreads();  // NOLINT(bugprone-infinite-loop)
+  }
+  atomicAdd(d.out, d.values[me()]);
+}
+
+__global__ void wraps_on_purpose(Data d) {
+  const auto last = static_cast<unsigned char>(d.values[2]);
+  for (int round = 0; round < 20; ++round) {
+    for (unsigned char i = 254; i != last; ++i) atomicAdd(d.out + 1, 1);
+    for (unsigned char i = 0; i < last; ++i) atomicAdd(d.out + 1, 1);
   }
   atomicAdd(d.out, d.values[me()]);
 }
@@ -138,6 +147,7 @@ int main(int argc, char** argv) {
                           KERNEL(one_thread_decides, ""),
                           KERNEL(waits_on_three_flags, ""),
                           KERNEL(changed_by_a_call, ""),
+                          KERNEL(wraps_on_purpose, ""),
                           KERNEL(never_entered, ""),
                       });
 }

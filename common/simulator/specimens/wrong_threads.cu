@@ -124,6 +124,18 @@ __global__ void zero_stride(Data d) {
   for (unsigned i = me(); i < count; i += stride) atomicAdd(d.out, d.values[i]);  // zero_stride
 }
 
+__global__ void narrow_counter(Data d) {
+  const int bins = d.values[255];
+  int sum = 0;
+  // NOLINTNEXTLINE(bugprone-too-small-loop-variable)
+  for (unsigned char bin = 0; bin < bins; ++bin) sum += d.values[bin];  // narrow_counter
+  atomicAdd(d.out, sum);
+}
+
+__global__ void empty_loop(Data /*d*/) {
+  while (true) continue;  // empty_loop
+}
+
 __global__ void missing_step(Data d) {
   const int i = me();
   int sum = 0;
@@ -148,6 +160,8 @@ int main(int argc, char** argv) {
                           KERNEL(endless_atomics, "no running thread will write"),
                           KERNEL(endless_count, "loops forever"),
                           KERNEL(zero_stride, "the stride is 0"),
+                          KERNEL(narrow_counter, "its counter wraps round"),
+                          KERNEL(empty_loop, "loops forever"),
                           KERNEL(missing_step, "Is a step such as ++i missing?"),
                       });
 }
