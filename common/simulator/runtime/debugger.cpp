@@ -99,8 +99,7 @@ bool lift_breakpoints(Code code) {
   const Trace trace = Trace::of_caller();
   for (const Code call : std::span(trace.calls.data(), trace.count)) {
     const size_t offset = Code(call - text.start);
-    // One at the start of a line may be the user's.
-    if (!text.differs(offset) || source_of(call).line != source_of(call + 1).line) continue;
+    if (!text.differs(offset)) continue;
     lift_all_but(offset, text);
     return true;
   }

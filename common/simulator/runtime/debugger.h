@@ -2,8 +2,9 @@
 // user's breakpoints would take over the session. So the breakpoints are lifted until the thread
 // goes on.
 //
-// gdb steps over a call by putting a breakpoint of its own where the call returns to. Both kinds
-// show as bytes of code that differ from the program's file.
+// gdb steps over a call by putting a breakpoint of its own where the call returns to, and none of
+// the user's is at such a place: see simcc/stepping.py. Both kinds show as bytes of code that
+// differ from the program's file.
 #pragma once
 
 #include "source.h"

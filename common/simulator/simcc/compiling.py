@@ -27,6 +27,7 @@ from .plain_copy import join_copies
 from .refusals import refusals
 from .rewrite import rewrite
 from .sides import files_that_ask, with_host_side
+from .stepping import pad_calls
 from .tokens import SourceError, Token, tokenise
 from .unset_locals import ask_for_warnings, check_unset
 
@@ -120,7 +121,7 @@ def assemble(gxx: list[str], copies: list[str], code: str, target: str) -> None:
     symbols = replace(symbols, explicit=explicit_instances(tokenise(code).tokens, symbols.inline))
     checked = list_kernels(checked, symbols)
     checked = redirect(renamed(checked, checked_names(symbols)), ON_THE_DEVICE | ON_BUFFERS)
-    checked = list_basic_blocks(pass_alignments(checked, machine), machine)
+    checked = list_basic_blocks(pad_calls(pass_alignments(checked, machine)), machine)
     checked = check_indirect_calls(checked, machine)
     to_object = [*gxx, "-x", "assembler", "-c", "-", "-o"]
     if len(copies) == 1:

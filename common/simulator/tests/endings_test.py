@@ -48,15 +48,15 @@ int main(int count, char** words) {
 }
 """
 
-STEPS = """__device__ int sum_of(int value) {
-  return value + __shfl_xor_sync(~0U, value, 1);
+STEPS = """__device__ void add_neighbour(int& value) {
+  value += __shfl_xor_sync(~0U, value, 1);
 }
 __global__ void mirror(int* out) {
   __shared__ int tile[64];
   tile[threadIdx.x] = threadIdx.x;
   __syncthreads();
   int other = tile[63 - threadIdx.x];
-  other = sum_of(other);
+  add_neighbour(other);
   out[threadIdx.x] = other;
 }
 int main() {
