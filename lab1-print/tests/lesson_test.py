@@ -84,7 +84,8 @@ class Lab1(lesson.Lesson):
         self.says("`gpu-global` goes from {} sectors to {},", plain[0].sectors, wide[0].sectors)
         self.says("`gpu-shared` goes from {} to {}:", plain[1].sectors, wide[1].sectors)
         self.says("at 65,536 is {} ms", self.counted("gpu-printf", "-n 65536").us / 1000)
-        self.says("at {} to {} µs there", *sorted(row.us for row in plain))
+        for row in plain:
+            self.says("at about {} µs there", row.us)
         self.says("and {} µs with transfers", plain[0].us_with_transfers)
         small = self.counted("gpu-global", "-n 1000")
         self.says("At 1,000 it is {} µs and {} µs", small.us, small.us_with_transfers)
