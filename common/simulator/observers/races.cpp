@@ -70,6 +70,12 @@ void note_race(const Block& block, const Region& region, size_t offset, const Re
   now.has_unsettled_store = false;
 }
 
+// A thread that only lets the other lanes keep in step has not waited.
+[[gnu::noinline]] void forget_poll(const Block& block) {
+  const bool has_waited = (block.warp->ready & ~block.gave_way & block.thread->bit()) == 0;
+  if (has_waited) State::mine().polled[block.thread->number] = nullptr;
+}
+
 // No barrier orders the two. A fence and a flag still may.
 [[gnu::noinline]] void conflict(Block& block, const Access& access, Plane plane, size_t at,
                                 Record earlier, Record me) {
@@ -350,9 +356,7 @@ void barrier_passed(const Block& block) {
 
 void thread_paused(Block& block) {
   recent.forget();
-  // It has not waited if it only lets the other lanes keep in step.
-  const bool has_waited = (block.warp->ready & ~block.gave_way & block.thread->bit()) == 0;
-  if (has_polled && has_waited) State::mine().polled[block.thread->number] = nullptr;
+  if (has_polled) forget_poll(block);
   if (now.has_unsettled_store) settle_store(block, State::mine().store);
 }
 
