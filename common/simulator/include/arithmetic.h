@@ -84,7 +84,11 @@ SIMULATOR_OPERATOR Whole operator>>(Shifted<sides, Whole> left, Count count) {
   }                                                                                                \
   template <Sides sides, class T, class Count>                                                     \
   SIMULATOR_OPERATOR decltype(auto) operator assign(T& target, ShiftBy<sides, Count> by) {         \
-    if constexpr (std::is_integral_v<T>) {                                                         \
+    if constexpr (std::is_integral_v<T> && std::is_volatile_v<T>) {                                \
+      const auto value = std::remove_cv_t<T>(target shift Shift<sides>() shift by.count);          \
+      target = value;                                                                              \
+      return value; /* g++ would warn of a reference that is not used */                           \
+    } else if constexpr (std::is_integral_v<T>) {                                                  \
       return target = target shift Shift<sides>() shift by.count;                                  \
     } else {                                                                                       \
       return target assign by.count;                                                               \
@@ -119,10 +123,18 @@ SIMULATOR_OPERATOR Whole truncated(Real x) {
   return Whole(nearest<sides, Wide>(x));
 }
 
+// A number goes by value, so that its address is not taken. An object must not be copied.
+template <class T>
+inline constexpr bool is_object_of_class =
+    std::is_class_v<std::remove_reference_t<T>> || std::is_union_v<std::remove_reference_t<T>>;
+
 // `(int)x` becomes `(int)(Cast<int>)x`, and `int i = x` becomes `int i = Initial<int>() = x`.
 template <Sides sides, class Whole>
 struct [[gnu::packed]] Cast {
-  template <class T>
+  template <class T, std::enable_if_t<is_object_of_class<T>, int> = 0>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a Cast is never copied
+  SIMULATOR_OPERATOR explicit Cast(T&& object) : value((Whole) static_cast<T&&>(object)) {}
+  template <class T, std::enable_if_t<!is_object_of_class<T>, int> = 0>
   SIMULATOR_OPERATOR explicit Cast(T x) {
     if constexpr (std::is_floating_point_v<T>) {
       value = truncated<sides, Whole>(x);
@@ -136,7 +148,12 @@ struct [[gnu::packed]] Cast {
 
 template <Sides sides, class Whole>
 struct Initial {
-  template <class T>
+  template <class T, std::enable_if_t<is_object_of_class<T>, int> = 0>
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator): see below
+  SIMULATOR_OPERATOR Whole operator=(T&& object) const {
+    return static_cast<T&&>(object);
+  }
+  template <class T, std::enable_if_t<!is_object_of_class<T>, int> = 0>
   // NOLINTNEXTLINE(misc-unconventional-assign-operator): it groups as the initialiser does
   SIMULATOR_OPERATOR Whole operator=(T x) const {
     if constexpr (std::is_floating_point_v<T>) {

@@ -7,7 +7,7 @@ runtime/hooks.cpp names the line.
 
 import re
 
-from .outline import DeviceCode
+from .outline import DeviceCode, Outline
 from .tokens import Token, outermost
 
 WHOLE = re.compile(
@@ -116,12 +116,14 @@ def rewrite_initialisers(tokens: list[Token], i: int, sides: str) -> None:
         i = max(i, tokens[i].partner) + 1
 
 
-def rewrite_arithmetic(tokens: list[Token], code: DeviceCode) -> None:
+def rewrite_arithmetic(tokens: list[Token], code: DeviceCode, outline: Outline) -> None:
     sides = "::simulator::Sides::" + ("both" if code.on_host else "device")
     for i in code.body:
         if tokens[i].partner > i:
             for shift in shifts_in(tokens, i + 1, tokens[i].partner):
-                rewrite_shift(tokens, shift, sides)
+                assigns = tokens[shift + 1].text.endswith("=")
+                if not (assigns and tokens[shift - 1].text in outline.bit_fields):
+                    rewrite_shift(tokens, shift, sides)
         if tokens[i].text == "(":
             rewrite_cast(tokens, i, sides)
         elif tokens[i].is_name and tokens[i + 1].text in ("=", ","):

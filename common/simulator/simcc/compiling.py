@@ -4,6 +4,7 @@ access. It is also compiled with none, for what need not be checked."""
 import hashlib
 import re
 import shlex
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -14,7 +15,7 @@ from .arguments import Command
 from .arithmetic import rewrite_arithmetic
 from .assembly import expect_ordinary, machine_of, renamed, symbols_of
 from .basic_blocks import list_basic_blocks
-from .declarations import locals_of
+from .declarations import Local, locals_of, specifiers_of
 from .gxx import Done, attempt, compiler, output_of, preprocessor_flags, run
 from .host_loops import wrap_host_loops
 from .indirect_calls import check_indirect_calls
@@ -28,7 +29,7 @@ from .refusals import refusals
 from .rewrite import rewrite
 from .sides import files_that_ask, with_host_side
 from .stepping import pad_calls
-from .tokens import SourceError, Token, tokenise
+from .tokens import SourceError, Token, outermost, tokenise
 from .unset_locals import ask_for_warnings, check_unset
 
 # The code must keep the order of the source, and each access must stay whole and in one place.
@@ -56,17 +57,37 @@ OPEN_RESULTS = [
 
 WITH_HOOKS = "inline constexpr bool with_hooks = true;"  # in include/launch.h
 WRAPPED = re.compile(r"lambda|host_loops\.h")
+ERROR_PLACE = re.compile(r"^(.+?:\d+):\d+: +(?:error|required from here)", re.MULTILINE)
+LOST_CHECKS = (
+    "simcc cannot follow this code, so in this file it misses local variables that were never set, "
+    "and overruns of local arrays through a pointer"
+)
+
+
+def check_local(tokens: list[Token], local: Local, outline: Outline) -> None:
+    """What is added comes after the semicolon, so `int a[4], *p = a;` is first cut in two."""
+    mentions = local.mentions(tokens)
+    if not mentions:
+        return
+    specifiers = ""
+    if mentions[0].first < local.semicolon:
+        specifiers = specifiers_of(tokens, range(local.start, local.semicolon))
+        before_use = outermost(tokens, local.name, mentions[0].first)
+        comma = next((i for i in before_use if tokens[i].text == ","), 0)
+        if not (local.dimensions and specifiers and comma):
+            return
+        local = replace(local, semicolon=comma)
+        tokens[comma].output = ";"
+    give_margins(tokens, local, mentions, outline)
+    if not local.has_value:
+        check_unset(tokens, local, mentions, outline)
+    tokens[local.semicolon].wrap(after=specifiers and f" {specifiers} ")
 
 
 def check_locals(tokens: list[Token], outline: Outline) -> None:
     for code in device_code(tokens, outline):
         for local in [] if code.is_constexpr else locals_of(tokens, code.body):
-            mentions = local.mentions(tokens)
-            if not mentions or mentions[0].first < local.semicolon:
-                continue  # what is added comes after the semicolon
-            give_margins(tokens, local, mentions, outline)
-            if not local.has_value:
-                check_unset(tokens, local, mentions, outline)
+            check_local(tokens, local, outline)
         ask_for_warnings(tokens, code)
     if any(token.text.startswith("cudaMemcpy") for token in tokens):
         for function in outline.functions:
@@ -85,7 +106,7 @@ def translate(command: Command, text: str) -> list[str]:
         source.tokens[-1].wrap('\nextern "C" { [[gnu::weak]] char simulator_debugging; }\n')
     translations = [source.text()]
     for code in device_code(source.tokens, outline):
-        rewrite_arithmetic(source.tokens, code)
+        rewrite_arithmetic(source.tokens, code, outline)
     translations.append(source.text())
     check_locals(source.tokens, outline)
     translations.append(source.text())
@@ -110,6 +131,22 @@ def compile_copies(gxx: list[str], command: Command, code: str) -> list[Done]:
     to_assembly = [*OPEN_RESULTS, "-x", "c++-cpp-output", "-S", "-", "-o", "-"]
     with ThreadPoolExecutor() as pool:
         return list(pool.map(lambda copy: attempt([*gxx, *copy[0], *to_assembly], copy[1]), copies))
+
+
+def compile_best(gxx: list[str], command: Command, file: str, code: str) -> list[str]:
+    """The copies of the first translation that g++ takes. A loss of checks is not kept quiet."""
+    refusal = ""
+    for translation in translate(command, code):
+        copies = compile_copies(gxx, command, translation)
+        if is_usable(translation, copies):
+            break
+        if "::simulator::run_loop(" not in translation:  # which only saves time
+            refusal = refusal or "".join(copy.stderr for copy in copies)
+    assembly = [output_of(copy) for copy in copies]
+    if refusal:
+        place = ERROR_PLACE.search(refusal)
+        print(f"{place[1] if place else file}: note: {LOST_CHECKS}", file=sys.stderr)
+    return assembly
 
 
 def assemble(gxx: list[str], copies: list[str], code: str, target: str) -> None:
@@ -153,8 +190,4 @@ def compile_file(command: Command, file: str, target: str) -> None:
     if files_that_ask(code):
         flags = [*preprocessor_flags(replace(command, dependencies=[]), file), "-U__CUDA_ARCH__"]
         code = with_host_side(code, run([*gxx, *flags, *optimisation(command), "-w", "-E", file]))
-    for translation in translate(command, code):
-        copies = compile_copies(gxx, command, translation)
-        if is_usable(translation, copies):
-            break
-    assemble(gxx, [output_of(copy) for copy in copies], code, target)
+    assemble(gxx, compile_best(gxx, command, file, code), code, target)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .outline import declarators, without_templates
-from .tokens import Token, outermost
+from .tokens import Token, outermost, spelled
 
 # fmt: off
 NOT_LOCALS = {
@@ -35,6 +35,7 @@ class Mention:
 @dataclass
 class Local:
     name: int
+    start: int  # of its declaration
     semicolon: int
     scope: range  # the block that it is declared in
     dimensions: int
@@ -120,6 +121,18 @@ def holds_members(tokens: list[Token], brace: int) -> bool:
     return False
 
 
+def specifiers_of(tokens: list[Token], statement: range) -> str:
+    """The `const int` of `const int *a, b`, or nothing if they cannot be said a second time."""
+    name = declarators(tokens, statement)[0]
+    head = without_templates(tokens, outermost(tokens, statement.start, name))
+    if any(
+        tokens[i].text == "{" or tokens[i + 1].text == "*" and tokens[i].text == "(" for i in head
+    ):
+        return ""
+    end = next((i for i in head if tokens[i].text in ("*", "&")), name)
+    return spelled(tokens, statement.start, end)
+
+
 def locals_of(tokens: list[Token], body: range) -> Iterator[Local]:
     for brace in body:
         if tokens[brace].text != "{" or holds_members(tokens, brace):
@@ -133,4 +146,5 @@ def locals_of(tokens: list[Token], body: range) -> Iterator[Local]:
                 following = tokens[declarator.last + 1].text
                 if tokens[name - 1].text != "&" and following in (",", ";", "=", "{"):
                     has_value = following in ("=", "{")
-                    yield Local(name, statement.stop, block, declarator.subscripts, has_value)
+                    dimensions = declarator.subscripts
+                    yield Local(name, statement.start, statement.stop, block, dimensions, has_value)

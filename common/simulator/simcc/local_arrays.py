@@ -49,6 +49,8 @@ def give_margins(
         return
     if not can_have_destructor(tokens, local):
         return
+    if any(callee(tokens, m) == "decltype" and m.first == m.last for m in mentions):
+        return  # that would give the reference's type
     name = tokens[local.name].text
     declared = tokens[local.name].output = f"{name}_declared_"
     kind = f"::simulator::WithMargins<decltype({declared}), __alignof__({declared})>"

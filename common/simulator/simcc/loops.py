@@ -4,6 +4,7 @@ a sum grows while the index stands still. runtime/endless_loops.cpp counts their
 from collections.abc import Callable
 from itertools import pairwise
 
+from .declarations import bracket_around
 from .extern_arrays import BEFORE_A_VALUE, change_after, follows_increment
 from .host_loops import end_of_statement
 from .outline import Function, Outline, declarators, statement_at
@@ -33,6 +34,8 @@ def changed_in(tokens: list[Token], span: range) -> set[str]:
         end = i + 1
         while tokens[end].text == "[":
             end = tokens[end].partner + 1
+        if tokens[i - 1].text + tokens[end].text in ("?:", ":)"):  # (below ? low : high) = middle
+            end = tokens[bracket_around(tokens, i)].partner + 1
         return bool(change_after(tokens, end)) or follows_increment(tokens, i)
 
     return {tokens[i].text for i in span if tokens[i].is_name and is_changed(i)}

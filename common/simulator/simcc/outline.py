@@ -36,6 +36,7 @@ class Outline:
     variables: list[range] = field(default_factory=list)  # declarations, without their semicolon
     members: list[range] = field(default_factory=list)  # those of them that are in a class
     other_names: set[str] = field(default_factory=set)  # of types, members and variables
+    bit_fields: set[str] = field(default_factory=set)  # to which no reference can be bound
 
 
 @dataclass
@@ -129,8 +130,19 @@ def read_scope(tokens: list[Token], start: int, end: int, outline: Outline) -> N
         start = after
 
 
+def bit_fields_in(tokens: list[Token]) -> set[str]:
+    """As in `unsigned low : 4, high : WIDTH;`."""
+    return {
+        name.text
+        for before, name, colon, end in zip(
+            tokens, tokens[1:], tokens[2:], tokens[4:], strict=False
+        )
+        if colon.text == ":" and end.text in (";", ",") and (before.is_name or before.text == ",")
+    }
+
+
 def outline_of(tokens: list[Token]) -> Outline:
-    outline = Outline()
+    outline = Outline(bit_fields=bit_fields_in(tokens))
     read_scope(tokens, 0, len(tokens), outline)
     return outline
 

@@ -24,6 +24,7 @@ TAKES_VALUES = re.compile(
     r"|(f?abs|fma|r?sqrt|exp|log|pow|sin|cos|tanh?|floor|ceil)f?"
 )
 OPERATORS = {*"+-*/%|^!~<>", "<=", ">=", "==", "!="}
+STORE = re.compile(r"(\*\w+|\]|->\w+)(\.\w+)*\+?=(?!=)|(^|\))atomic")
 BROADCASTS = {"__shfl_sync", "__shfl", "shfl"}
 
 
@@ -92,10 +93,10 @@ def is_passed_on(tokens: list[Token], mention: Mention) -> bool:
 
 
 def is_stored(tokens: list[Token], mention: Mention) -> bool:
-    """As in `out[i] = x + 1`, `*out = x` and `atomicAdd(out, x)`."""
-    start = statement_at(tokens, mention.first).start
-    before = texts(tokens, start, mention.first - start)
-    return bool(re.match(r"(\*\w+|\w+\[.*\])\+?=|atomic", before))
+    """As in `if (i < n) out[i] = x + 1`, `*out = x`, `out->y = x` and `atomicAdd(out, x)`."""
+    statement = statement_at(tokens, mention.first)
+    before = texts(tokens, statement.start, mention.first - statement.start)
+    return bool(STORE.search(before)) and not is_declaration(tokens, statement)
 
 
 def is_fault(tokens: list[Token], read: Mention, setters: list[Mention]) -> bool:
@@ -190,6 +191,7 @@ def check_unset(
     if by_flag:
         follow_by_flag(tokens, local, reads, setters)
     else:
+        reads = [read for read in reads if outline.bit_fields.isdisjoint(read.members[-1:])]
         compare_with_filling(tokens, reads, setters)
 
 

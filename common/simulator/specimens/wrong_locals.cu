@@ -50,6 +50,11 @@ __global__ void unset_pointer(Data d) {
   row[me()] = 1;  // unset_pointer
 }
 
+__global__ void unset_result(Data d) {
+  int result;
+  if (me() < count) d.out[me()] = result;  // unset_result
+}
+
 // ---- Arrays that are overrun through a pointer ----
 
 __device__ __noinline__ void number(int* row, int size) {
@@ -69,6 +74,12 @@ __global__ void reads_before_local(Data d) {
   int sum = 0;
   for (int left = d.values[3]; left > 0; --left) sum += *digit--;  // reads_before_local
   d.out[me()] = sum;
+}
+
+__global__ void walks_past_local(Data d) {
+  int row[4], *next = row;
+  for (int i = 0; i < d.values[4]; ++i) *next++ = i;  // walks_past_local
+  d.out[me()] = row[0];
 }
 
 // ---- Arithmetic ----
@@ -93,6 +104,8 @@ int main(int argc, char** argv) {
           KERNEL(unset_counts, "uses the local variable counts"),
           KERNEL(unset_member, "uses the local variable sums"),
           KERNEL(unset_pointer, "uses a local pointer that was never set"),
+          KERNEL(unset_result, "uses the local variable result"),
+          KERNEL(walks_past_local, "4 bytes at offset 16 in the 16 bytes of the local array row"),
           KERNEL(writes_past_local, "4 bytes at offset 16 in the 16 bytes of the local array row"),
           KERNEL(reads_before_local, "reads out of bounds, 4 bytes at offset -4 in the 12 bytes"),
           KERNEL(stores_huge_float, "converts a float to an integer type that cannot hold it"),

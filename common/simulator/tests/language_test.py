@@ -105,6 +105,55 @@ class Warnings(Test):
             self.assertEqual(list(map(int, named)), marked, output)
 
 
+UNUSUAL = """\
+struct Bits { unsigned low : 3, high : 5; };
+struct Tickets {
+  int next = 1;
+  __device__ operator int() { return next++; }
+};
+__global__ void styles(int n) {
+  Bits bits;
+  bits.low = bits.high = 1;
+  bits.high <<= n;
+  bits.low = bits.high;
+  volatile int seen = 1;
+  seen <<= n;
+  int row[2] = {3, 4}, *first = row, other[2] = {first[1]}, *const second = other;
+  int model[2] = {5, 6};
+  decltype(model) copy;
+  memcpy(copy, model, sizeof copy);
+  Tickets tickets;
+  const int ticket = tickets;
+  const int later = (int)tickets;
+  int low = 0, high = 0;
+  while (low < 3000000) (n > 0 ? low : high) += 1;
+  printf("%d %d %d %d %d %d", bits.low, seen, *second, copy[1], ticket + later, tickets.next);
+}
+int main() {
+  styles<<<1, 1>>>(1);
+  return cudaDeviceSynchronize();
+}
+"""
+
+PACKED = """\
+struct __attribute__((packed)) Record { char kind; int size; };
+__device__ void grow(Record* record, int n) { record->size <<= n; }
+"""
+
+
+class Styles(Test):
+    def test_unusual_code_keeps_its_checks_and_its_meaning(self):
+        (self.folder / "a.cu").write_text(UNUSUAL)
+        done = run(SIMCC, "a.cu", "-no-plain-copy", "-run", folder=self.folder)
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "2 2 4 6 3 3", ""))
+
+    def test_a_file_that_loses_checks_says_where_and_still_builds(self):
+        (self.folder / "a.cu").write_text(PACKED)
+        done = run(SIMCC, "-c", "a.cu", "-no-plain-copy", folder=self.folder)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(done.stderr, r"\Aa\.cu:2: note: simcc cannot follow this code.*\n\Z")
+
+
 LOCALS_ALONE = """\
 __device__ int work(int n) {
   int sum, i;
