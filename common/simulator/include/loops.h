@@ -40,7 +40,8 @@ SIMULATOR_INLINE constexpr void end_round(uint64_t before, uint64_t after) {
 }
 SIMULATOR_INLINE constexpr void end_round(NoNumber /*before*/, NoNumber /*after*/) {}
 
-// The same, for a char or a short that counts up to a limit.
+// The same, for a char or a short that counts up to a limit, and for an unsigned that counts down
+// while it is >= 0. Each round that does not go upwards is idle.
 SIMULATOR_INLINE constexpr void end_round_upwards(uint64_t before, uint64_t after) {
   if (with_hooks && !__builtin_is_constant_evaluated()) note_step_up(before, after);
 }

@@ -183,7 +183,8 @@ void note_step(uint64_t before, uint64_t after) noexcept {
   if (before != after) return;
   count_idle_round(SIMULATOR_CALLER,
                    "its step leaves the counter as it was: the stride is 0, or too small for a "
-                   "float. The stride of a whole grid is gridDim.x * blockDim.x.");
+                   "float. The stride of a whole grid is gridDim.x * blockDim.x. A counter that is "
+                   "doubled must start at 1, and one that is halved must stop before 0.");
 }
 
 void note_step_up(uint64_t before, uint64_t after) noexcept {

@@ -1,10 +1,11 @@
 """Marks the loops of device code that may be endless although their state never repeats, as when
 a sum grows while the index stands still. runtime/endless_loops.cpp counts their idle rounds."""
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from .declarations import bracket_around
+from .declarations import bracket_around, texts
 from .extern_arrays import BEFORE_A_VALUE, change_after, follows_increment
 from .host_loops import end_of_statement
 from .outline import Function, Outline, declarators, statement_at
@@ -15,6 +16,10 @@ NOT_VARIABLES = BUILT_IN | {"true", "false"}
 NOT_PRIVATE = {"volatile", "static", "__shared__"}
 NARROW = {"char", "short", "int8_t", "uint8_t", "int16_t", "uint16_t"}
 WAYS_OUT = {"break", "return", "goto"}
+
+# Heads of loops, as in `int s = 0; s < n; s *= 2` and `size_t i = n; i >= 0; --i`.
+SCALES_ZERO = re.compile(r".*=0;[^;]*;\w+(\*|<<)=\d+|.*>=0;\w+(/|>>)=\d+")
+NEVER_NEGATIVE = re.compile(r"(?:unsigned(?:int)?|size_t|uint\d+_t)(\w+)=[^;]*;\1>=0;(--\1|\1--)")
 
 
 def variables_in(tokens: list[Token], span: range) -> set[str]:
@@ -106,6 +111,12 @@ def narrow_counter(tokens: list[Token], condition: range, step: range) -> str:
     return words[0] if is_narrow else ""
 
 
+def head_of(tokens: list[Token], step: range) -> str:
+    """All that is in the loop's brackets, with no spaces."""
+    start = tokens[step.stop].partner + 1
+    return texts(tokens, start, step.stop - start)
+
+
 def enclose(tokens: list[Token], span: range, start: str, end: str) -> None:
     """From outside, since later rewritings wrap the tokens within."""
     tokens[span.start - 1].wrap(after=start)
@@ -153,6 +164,12 @@ def mark_loop(
     elif counter := narrow_counter(tokens, condition, step):
         if stay_the_same(variables - {counter}):
             mark_step(tokens, step, counter, "end_round_upwards")
+    elif found := NEVER_NEGATIVE.fullmatch(head_of(tokens, step)):
+        if stay_the_same(variables):
+            mark_step(tokens, step, found[1], "end_round_upwards")
+    elif SCALES_ZERO.fullmatch(head_of(tokens, step)) and tokens[step.start].text in variables:
+        if stay_the_same(variables):
+            mark_step(tokens, step, tokens[step.start].text, "end_round")
     elif not variables & (may_change | variables_in(tokens, step)):
         mark_as_idle(tokens, condition, stay_the_same(variables))
 

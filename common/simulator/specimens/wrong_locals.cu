@@ -92,6 +92,21 @@ __global__ void divides_by_zero(Data d) {
   d.out[me()] = count % (d.values[0] - 1);  // divides_by_zero
 }
 
+// ---- Counters that never come to their limit, while a sum grows ----
+
+__global__ void doubles_zero(Data d) {
+  for (int step = 0; step < 32; step *= 2) d.out[me()] += 1;  // doubles_zero
+}
+
+__global__ void halves_zero(Data d) {
+  for (int step = 16; step >= 0; step >>= 1) d.out[me()] += 1;  // halves_zero
+}
+
+#pragma GCC diagnostic ignored "-Wtype-limits"
+__global__ void never_negative(Data d) {
+  for (size_t left = d.values[3]; left >= 0; --left) d.out[me()] += 1;  // never_negative
+}
+
 // NOLINTEND(clang-analyzer-core.*, bugprone-narrowing-conversions)
 
 int main(int argc, char** argv) {
@@ -110,5 +125,8 @@ int main(int argc, char** argv) {
           KERNEL(reads_before_local, "reads out of bounds, 4 bytes at offset -4 in the 12 bytes"),
           KERNEL(stores_huge_float, "converts a float to an integer type that cannot hold it"),
           KERNEL(divides_by_zero, "divides an integer by zero"),
+          KERNEL(doubles_zero, "A counter that is doubled must start at 1"),
+          KERNEL(halves_zero, "one that is halved must stop before 0"),
+          KERNEL(never_negative, "wraps round before it comes to the limit. Make it an int"),
       });
 }
