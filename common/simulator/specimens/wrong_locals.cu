@@ -6,6 +6,10 @@
 
 // NOLINTBEGIN(clang-analyzer-core.*, bugprone-narrowing-conversions): these are the faults
 
+#ifndef LAB_SIMULATOR
+#pragma nv_diag_suppress 186, 549  // nvcc sees two of these faults
+#endif
+
 // ---- Variables that were never set ----
 
 __global__ void unset_sum(Data d) {
