@@ -12,7 +12,7 @@ TEXT = CODE | {".md", ".mk", ".sh", ".py", ".yml", ".txt", ".svg"}
 TESTS = ("_test.cpp", "_test.cu", "_test.py", "_fuzz.cpp")
 
 # Folders of these names stay behind, with all that is in them. Tests and specimens hold solutions.
-PRIVATE = {"instructor", "specimens", "tests"}
+PRIVATE = {"conformance", "instructor", "specimens", "tests"}
 TEST_RUNNER = ROOT / "common/tests"  # `make test` needs it
 
 

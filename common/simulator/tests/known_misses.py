@@ -33,14 +33,12 @@ COUNTS = [
     Difference(("histogram",), CONFLICTS, "the card counts a shared atomic's passes as conflicts"),
 ]
 
-# Estimates that may be off by more than this factor, by kernel, by row, or by problem and row.
+# Estimates that may be off by more than this factor, by kernel, or by row and size.
 WORST_FACTOR = 2
 ESTIMATES = {
     "structs": "the cache serves the fields of a struct together, and is not modelled",
     "histogram": "atomics on one word of shared memory cost more than their count shows",
-    "gpu-copies": "a copy from ordinary memory depends on the host",
-    "gpu-streams": "the staging depends on the host",
-    "network gpu-global": "its strided loads wait longer than the fitted kernels' do",
+    "network gpu-global, n = 256": "its strided loads wait longer than the fitted kernels' do",
 }
 
 
@@ -85,3 +83,30 @@ MUTANTS = [
         "no kernel reads the count, so the oracle is the first to see its poison",
     ),
 ]
+
+
+@dataclass(frozen=True)
+class OtherAnswer:
+    probes: tuple[str, ...]  # how their lines in conformance/recorded begin
+    reason: str
+
+
+ANSWERS = [
+    OtherAnswer(
+        ("cublasSgemv(h, N, -3,", "cublasSgemv(h, N, 3, 4, &two, x, 3, y, 0,"),
+        "cuBLAS lets these pass against its documentation, and the simulator names them",
+    ),
+    OtherAnswer(("float (a * a) - 0.09F",), "nvcc fuses a product and a sum, and rounds once"),
+    OtherAnswer(
+        ("float atomicAdd(p, b * 1e-40F)",), "a card's atomicAdd drops what is below 1e-38"
+    ),
+    OtherAnswer(("float 2 + jn(2, a)",), "a card's jn is NaN at 0, where the function is 0"),
+    OtherAnswer(("a precision from an argument",), "a card garbles it, and the simulator names it"),
+]
+
+# Functions of the headers that have no probe.
+NO_PROBE = {
+    "cudaThreadExit": "CUDA 13 no longer has it",
+    "cudaThreadSynchronize": "CUDA 13 no longer has it",
+    "lanes": "it is the simulator's own",
+}

@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 SIMCC = ROOT / "build/bin/simcc"
 SPECIMENS = ROOT / "common/simulator/specimens"
+CONFORMANCE = ROOT / "common/simulator/conformance"
 
 Done = subprocess.CompletedProcess[str]
 

@@ -8,6 +8,7 @@ make test-large            run sizes past 2^31, which takes up to 70 GB of memor
 make fuzz                  fuzz each file reader for FUZZ_SECONDS=60
 make test-mutants          break each lab's kernels in turn: the simulator must notice
 make compare-simulator     set the simulator's verdicts, counts and estimates beside a GPU's
+make record-conformance    save what a GPU prints for the simulator's conformance suite
 make bench-simulator       time the simulator beside plain C++, and PoCL and Oclgrind if installed
 make test-platforms        run the simulator's specimens with g++ 11, and on aarch64 under qemu
 make lint                  check format and style; `make format` mends the format
@@ -70,7 +71,7 @@ $(foreach f,$(fuzzers),$(eval $(call fuzz_rule,$f)))
 
 $(eval $(call python_suite,simulator,common/simulator/tests,common/simulator,simcc))
 
-.PHONY: test-mutants test-barriers compare-simulator bench-simulator test-platforms
+.PHONY: test-mutants test-barriers compare-simulator record-conformance bench-simulator test-platforms
 simulator_tool := PYTHONPATH=common/simulator python3 -B -m
 test-mutants test-barriers: | .deps/ready
 	+@$(on_simulator) $(notdir $(chosen)) >/dev/null
@@ -79,6 +80,9 @@ test-mutants test-barriers: | .deps/ready
 compare-simulator: real-gpu simcc $(foreach f,$(chosen),$(BUILD)/$f/$(notdir $f))
 	+@$(on_simulator) $(foreach f,$(chosen),build/simulator/$f/$(notdir $f))
 	@$(simulator_tool) tests.compare $(ARCH) $(or $(PARTS),times$(comma)counts$(comma)verdicts) $(chosen)
+
+record-conformance: real-gpu
+	@$(simulator_tool) tests.record $(ARCH)
 
 bench-simulator: simcc
 	@python3 -B common/simulator/tests/benchmark/speed.py build/bin/simcc
