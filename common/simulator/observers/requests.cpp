@@ -84,7 +84,8 @@ std::pair<int, int> fetch_sectors(const Block& block, Region& region, const Requ
           : std::min(count, (distinct_addresses(request, sectors) * request.bytes + 31) / 32);
   counters.totals.cache_sectors += missed;
   if (request.event != Event::load) {
-    counters.totals.partial_sectors += request.event == Event::store ? std::max(count - least - merged, 0) : count;
+    counters.totals.partial_sectors +=
+        request.event == Event::store ? std::max(count - least - merged, 0) : count;
     path.loads_to_hide = 0;  // a later load may be of what was stored
   } else if (--path.loads_to_hide < 0 && missed > 0) {
     path.far_loads += 1;

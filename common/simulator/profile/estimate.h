@@ -15,7 +15,7 @@ struct Path {
   double far_loads = 0;   // that miss the multiprocessor's cache
   double near_loads = 0;  // from that cache or shared memory, and shuffles
   double barriers = 0;
-  double splits = 0;  // branches at which its lanes part
+  double splits = 0;      // branches at which its lanes part
   int loads_to_hide = 0;  // behind the latest far load, since the compiler starts loads early
 
   template <class Combine>
