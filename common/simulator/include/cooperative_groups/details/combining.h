@@ -6,17 +6,17 @@
 
 namespace cooperative_groups {
 
-#define SIMULATOR_OPERATOR(name, result)            \
+#define SIMULATOR_COMBINER(name, result)            \
   template <class T>                                \
   struct name {                                     \
     T operator()(T a, T b) const { return result; } \
   };
-SIMULATOR_OPERATOR(plus, a + b)
-SIMULATOR_OPERATOR(less, b < a ? b : a)
-SIMULATOR_OPERATOR(greater, a < b ? b : a)
-SIMULATOR_OPERATOR(bit_and, (a & b))
-SIMULATOR_OPERATOR(bit_or, a | b)
-SIMULATOR_OPERATOR(bit_xor, a ^ b)
+SIMULATOR_COMBINER(plus, a + b)
+SIMULATOR_COMBINER(less, b < a ? b : a)
+SIMULATOR_COMBINER(greater, a < b ? b : a)
+SIMULATOR_COMBINER(bit_and, (a & b))
+SIMULATOR_COMBINER(bit_or, a | b)
+SIMULATOR_COMBINER(bit_xor, a ^ b)
 
 namespace details {
 
