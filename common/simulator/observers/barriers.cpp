@@ -39,16 +39,17 @@ Message waits(const Block& block, const Thread& thread, Code code) {
   return {text("thread ", index_text(thread.number, block.launch->shape.block), " waits"), code};
 }
 
-[[gnu::noinline, gnu::cold]] void stop_if_other_barrier(Block& block, Line line, Code code) {
+// A card takes the two barriers for one, and so the threads go on here too.
+[[gnu::noinline, gnu::cold]] void report_if_other_barrier(const Block& block, Line line,
+                                                          Code code) {
   const OfBlock& state = State::mine();
   if (line.number == state.line.number && same_file(line.file, state.line.file)) return;
-  stop_block(block,
-             {"barrier",
-              block.name_of(*block.thread) + ": a barrier that only some threads reach",
-              {waits(block, *block.thread, code), waits(block, *state.first, state.code)},
-              cure},
-             cudaErrorLaunchFailure);
-  abandon_block(block);
+  if (was_reported(state.code)) return;
+  report({"barrier",
+          block.name_of(*block.thread) + ": a barrier that only some threads reach",
+          {waits(block, *block.thread, code), waits(block, *state.first, state.code)},
+          cure});
+  mute_rest_of_launch(true);
 }
 
 // A thread may return before a barrier, since a GPU waits only for those that are left. It may not
@@ -97,7 +98,7 @@ void reached(Block& block, Line line, Code code) {
     state.line = line;
     state.code = code;
   } else if (line.number != state.line.number || line.file != state.line.file) {
-    stop_if_other_barrier(block, line, code);
+    report_if_other_barrier(block, line, code);
   }
 }
 

@@ -35,6 +35,7 @@ struct Faults {
   std::string kept_cause;
   std::optional<Fault> allowed;
   bool printed = false;
+  std::atomic<bool> muted = false;
 
   Report last_refusal;
   std::vector<Report> unheeded;  // refusals that no cudaGetLastError has fetched
@@ -119,7 +120,10 @@ std::unique_lock<std::recursive_mutex> lock_device() {
   return std::unique_lock(device);
 }
 
+void mute_rest_of_launch(bool muted) { faults().muted = muted; }
+
 void report(const Report& fault) {
+  if (faults().muted) return;
   std::set<std::string> key = {fault.kind};
   for (const Message& message : fault.messages) key.insert(source_of(message.code).place());
   Faults& all = faults();
@@ -148,6 +152,7 @@ void report(const Report& fault) {
 
 bool was_reported(Code code) {
   if (!faults().any) return false;
+  if (faults().muted) return true;
   const std::lock_guard guard(faults().lock);
   return faults().places.contains(code);
 }

@@ -27,6 +27,9 @@ void report(const Report& fault);
 // The kind of a race that a card forgives: see Settings::allow_warp_tails.
 inline constexpr const char* warp_tail = "warp tail";
 
+// After a fault from which others would follow. A launch turns it off as it ends.
+void mute_rest_of_launch(bool muted);
+
 // Whether a report is filed under this place. It spares a loop from wording one for each round.
 bool was_reported(Code code);
 

@@ -306,6 +306,7 @@ cudaError_t launch_grid(const void* kernel, const Shape& shape, void (*body)(con
     set_kernel_error(launch.error);
     if (!settings().keep_faults) announce_all_as_written();
   }
+  mute_rest_of_launch(false);
   throw_if_faulty();
   return error;
 }

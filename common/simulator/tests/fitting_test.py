@@ -76,6 +76,26 @@ int main() {
 }
 """
 
+TWO_BARRIERS = """\
+__global__ void swap_halves(int* out) {
+  __shared__ int values[64];
+  values[threadIdx.x] = threadIdx.x;
+  if (threadIdx.x < 32) {
+    __syncthreads();
+  } else {
+    __syncthreads();
+  }
+  out[threadIdx.x] = values[threadIdx.x ^ 32];
+}
+int main() {
+  int* out;
+  cudaMallocManaged(&out, 64 * sizeof *out);
+  swap_halves<<<1, 64>>>(out);
+  int error = cudaDeviceSynchronize();
+  printf("%d %d %d", error, out[1], out[33]);
+}
+"""
+
 WIDE_TILES = """\
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
@@ -147,3 +167,8 @@ class Fitting(Test):
         code = "#include <thrust/device_malloc.h>\nthrust::system_error* caught;\n"
         (self.folder / "a.cpp").write_text(code)
         built(SIMCC, "-c", "a.cpp", folder=self.folder)
+
+    def test_halves_at_two_barriers_are_named_and_go_on_as_on_a_card(self):
+        done = run(self.build(TWO_BARRIERS))
+        self.assertEqual((done.returncode, done.stdout), (1, "0 33 1"), done.stderr)
+        self.assertEqual(done.stderr.count("a barrier that only some threads reach"), 1)
