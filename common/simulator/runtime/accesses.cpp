@@ -121,6 +121,7 @@ void announce_buffer(const void* start, size_t bytes, Use use, CallSite site) {
 [[gnu::noinline]] void announce_volatile(const volatile void* address, size_t bytes, Use use,
                                          CallSite site) {
   Block* block = running;
+  if (block == nullptr && !is_read(use)) host_has_signalled = true;
   if (const Region* region = block ? region_or_variable(*block, address) : nullptr) {
     const bool waited = is_read(use) && note_poll(*block, address, site.code);
     if ((waited || region->space != Space::shared) && !block->launch->uses_flags)

@@ -84,11 +84,13 @@ void __tsan_vptr_update(void* at, void* table) {
 // The host's own atomics, as in std::atomic and std::shared_ptr, are passed on.
 #define HOST_UPDATE(bits, name, builtin)                                                  \
   uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t* at, uint##bits##_t value) { \
+    host_has_signalled = true;                                                            \
     return __atomic_##builtin(at, value, __ATOMIC_SEQ_CST);                               \
   }
 #define HOST_SWAP(bits, strength)                                                                  \
   bool __tsan_atomic##bits##_compare_exchange_##strength(uint##bits##_t* at, uint##bits##_t* old,  \
                                                          uint##bits##_t value) {                   \
+    host_has_signalled = true;                                                                     \
     return __atomic_compare_exchange_n(at, old, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
   }
 // clang-format off

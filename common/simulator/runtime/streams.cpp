@@ -165,7 +165,8 @@ cudaError_t with(Code caller, cudaStream_t stream, std::initializer_list<cudaEve
   }
 }
 
-// The function comes after the stream's work. The thread that queued it does not.
+// The function comes after the stream's work. The thread that queued it does not, unless the
+// function gives a signal, for which that thread is then taken to wait.
 void call_in_stream(cudaStream_t stream, const std::function<void()>& function) {
   Device& all = device();
   const Moment after_stream = catch_up(stream);
@@ -174,8 +175,9 @@ void call_in_stream(cudaStream_t stream, const std::function<void()>& function) 
   all.host.join(after_stream);
   all.with_host.reset();
   flush_printing();
+  host_has_signalled = false;
   function();
-  all.host = before;
+  if (!host_has_signalled) all.host = before;
   all.with_host.reset();
 }
 

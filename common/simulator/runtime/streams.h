@@ -59,6 +59,9 @@ bool wants_estimates();
 void wait_for_stream(cudaStream_t stream);
 void wait_for_device();
 
+// This thread of the host has done something that another could be waiting for.
+inline constinit thread_local bool host_has_signalled = false;
+
 inline constinit bool device_is_busy = false;  // the host has not waited for every operation
 const Unordered& unordered_with_host();
 

@@ -22,7 +22,7 @@ from .indirect_calls import check_indirect_calls
 from .instances import explicit_instances
 from .kernels import list_kernels
 from .local_arrays import give_margins, make_host_arrays_known
-from .names import ON_BUFFERS, ON_THE_DEVICE, TO_WHOLE, checked_names, redirect
+from .names import ON_BUFFERS, ON_THE_DEVICE, SIGNALS, TO_WHOLE, checked_names, redirect
 from .outline import Outline, device_code, outline_of
 from .plain_copy import join_copies
 from .refusals import refusals
@@ -157,7 +157,9 @@ def assemble(gxx: list[str], copies: list[str], code: str, target: str) -> None:
     symbols = symbols_of(checked)
     symbols = replace(symbols, explicit=explicit_instances(tokenise(code).tokens, symbols.inline))
     checked = list_kernels(checked, symbols)
-    checked = redirect(renamed(checked, checked_names(symbols)), ON_THE_DEVICE | ON_BUFFERS)
+    checked = redirect(
+        renamed(checked, checked_names(symbols)), ON_THE_DEVICE | ON_BUFFERS | SIGNALS
+    )
     checked = list_basic_blocks(pad_calls(pass_alignments(checked, machine)), machine)
     checked = check_indirect_calls(checked, machine)
     to_object = [*gxx, "-x", "assembler", "-c", "-", "-o"]

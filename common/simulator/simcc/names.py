@@ -19,6 +19,12 @@ ON_BUFFERS = {
     "fwrite": "fwrite", "fread": "fread", "puts": "puts", "fputs": "fputs", "strlen": "strlen",
     "strcpy": "strcpy", "strcmp": "strcmp", "qsort": "qsort",
 }
+# What wakes another thread of the host: see runtime/host_signals.cpp.
+SIGNALS = {
+    "_ZNSt18condition_variable10notify_oneEv": "notify_one", "sem_post": "sem_post",
+    "_ZNSt18condition_variable10notify_allEv": "notify_all", "pthread_cond_signal": "cond_signal",
+    "pthread_cond_broadcast": "cond_broadcast",
+}
 # What has other results in a kernel: see runtime/card_maths.cpp.
 TO_WHOLE = [size + way + f for size in ("l", "ll") for way in ("rint", "round") for f in ("", "f")]
 ON_THE_DEVICE |= {name: name for name in [*TO_WHOLE, "fmin", "fmax", "fminf", "fmaxf"]}

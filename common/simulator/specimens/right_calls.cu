@@ -1,4 +1,8 @@
 // Right programs that come close to the faults of wrong_calls.cu.
+#include <semaphore.h>
+
+#include <atomic>
+
 #include "specimen.cuh"
 
 __global__ void add_all(const int* values, int* sum) { atomicAdd(sum, values[me()]); }
@@ -48,6 +52,34 @@ void memsets(Data d) {
   add_all<<<blocks, threads>>>(d.values, d.out);
 }
 
+__global__ void store_sum(int* sum) { *sum = sum_of_values; }
+
+// The host waits for the host function's signal, and so for the kernel.
+void waits_for_signal(Data d, cudaHostFn_t signal, void (*wait)()) {
+  int* sum = nullptr;
+  cudaMallocManaged(&sum, sizeof(int));
+  store_sum<<<1, 1>>>(sum);
+  cudaLaunchHostFunc(nullptr, signal, nullptr);
+  wait();
+  const int seen = *sum;
+  cudaMemcpy(d.out, &seen, sizeof seen, cudaMemcpyHostToDevice);
+}
+
+void waits_for_flag(Data d) {
+  static std::atomic<bool> done;
+  const auto wait = [] {
+    while (!done.exchange(false)) {
+    }
+  };
+  waits_for_signal(d, [](void* /*unused*/) { done = true; }, wait);
+}
+
+void waits_for_semaphore(Data d) {
+  static sem_t done;
+  sem_init(&done, 0, 0);
+  waits_for_signal(d, [](void* /*unused*/) { sem_post(&done); }, [] { sem_wait(&done); });
+}
+
 int main(int argc, char** argv) {
   return run_specimen(argc, argv,
                       {
@@ -55,5 +87,7 @@ int main(int argc, char** argv) {
                           HOST(frees_in_order, ""),
                           KERNEL(reuses_heap, ""),
                           HOST(memsets, ""),
+                          HOST(waits_for_flag, ""),
+                          HOST(waits_for_semaphore, ""),
                       });
 }
