@@ -106,6 +106,17 @@ __global__ void of_groups() {
   LANES(cg::exclusive_scan(tile, lane));
 }
 
+// In a block of 128 threads, of which every fourth is shown.
+__global__ void of_wide_tiles() {
+  __shared__ cg::block_tile_memory<128> memory;
+  const int thread = int(threadIdx.x);
+  auto wide = cg::tiled_partition<64>(cg::this_thread_block(memory));
+  LANES(wide.thread_rank() + 100 * wide.meta_group_rank() + 1000 * wide.meta_group_size());
+  LANES((wide.sync(), wide.shfl(thread, 41)));
+  LANES(wide.any(thread == 99) + 2 * wide.all(thread != 99));
+  LANES(cg::reduce(wide, thread, cg::plus<int>()));
+}
+
 // The elements are small whole numbers, so every sum is exact.
 template <int m, int n, class T>
 __device__ void multiply(const char* label) {
@@ -131,4 +142,6 @@ __global__ void of_matrices() {
   multiply<8, 32, __nv_bfloat16>("the same, 8 x 32 of bfloat16");
 }
 
-int main() { return run_probes(32, of_a_warp, of_groups, of_matrices); }
+int main() {
+  return run_probes(32, of_a_warp, of_groups, of_matrices) + run_probes(128, of_wide_tiles);
+}
