@@ -26,7 +26,7 @@ bool LibraryCall::run(const std::function<void()>& work) {
   }
   if (!stopped && !operation_.spans.empty()) {
     Unordered unordered;
-    const Operation& queued = enqueue(stream_, operation_, unordered);
+    Operation& queued = enqueue(stream_, operation_, unordered);
     events::copy_began(queued, unordered);
     PerCard ms = device_copy_ms(bytes_);
     for (size_t card = 0; card < ms.size(); ++card)

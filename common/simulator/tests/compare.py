@@ -237,7 +237,8 @@ def main() -> None:
             profile = WORK / "patterns.json"
             estimates = pool.submit(run, WORK / "patterns", SIM_PROFILE=str(profile))
             jobs = [(f, flags) for f in map(Path, folders) for flags in ([], LARGE, flags_of(f))]
-            labs = list(pool.map(lambda job: (*job, simulated_runs(*job)), jobs))
+            results = pool.map(lambda job: simulated_runs(*job), jobs)
+            labs = [(f, flags, runs) for (f, flags), runs in zip(jobs, results, strict=True)]
             printed = estimates.result().stdout
             if "times" in parts:
                 right &= compare_times(printed, labs, arch)
