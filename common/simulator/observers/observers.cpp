@@ -154,7 +154,10 @@ void events::atomic_began(Block& /*block*/, const volatile void* address, Atomic
   if (block_is_counted) counters::atomic_began(kind);
 }
 
-void events::fence(Block& block, bool whole_device) { races::fence(block, whole_device); }
+void events::fence(Block& block, bool whole_device) {
+  races::fence(block, whole_device);
+  overlaps::synchronised();
+}
 
 void events::constant_read(Block& /*block*/, CallSite site) {
   if (block_is_counted) counters::constant_read(site);
@@ -212,6 +215,7 @@ void events::warp_paused(Block& block, int warp, unsigned unfinished) {
 
 void events::lanes_met(Block& block, int warp, unsigned lanes, bool orders_memory) {
   races::lanes_met(block, warp, lanes, orders_memory);
+  if (orders_memory) overlaps::synchronised();
 }
 
 void events::grid_barrier_reached(Block& /*block*/, bool is_last) {
@@ -221,6 +225,7 @@ void events::grid_barrier_reached(Block& /*block*/, bool is_last) {
 void events::barrier_passed(Block& block) {
   barriers::passed(block);
   races::barrier_passed(block);
+  overlaps::synchronised();
 }
 
 void events::block_began(Block& block) {

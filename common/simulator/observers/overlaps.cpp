@@ -14,11 +14,14 @@ struct Store {
   std::string_view name;
   Code code = 0;
   size_t bytes = 0;
+  const Thread* thread = nullptr;
+  uint64_t syncs = 0;
 };
 
 struct Byte {
   Store latest;
-  Store lost;  // by another name, and overwritten by `latest` unseen
+  Store earlier;         // the last by another name
+  bool is_lost = false;  // that one was overwritten unseen
   std::string_view read_by;
 };
 
@@ -28,6 +31,10 @@ struct Loss {
   uint64_t turn;
 };
 
+void keep_first(std::optional<Loss>& first, const std::optional<Loss>& other) {
+  if (other && (!first || other->turn < first->turn)) first = other;
+}
+
 struct OfWorker {
   uint32_t block = 0;
   std::vector<Byte> bytes;
@@ -36,19 +43,31 @@ struct OfWorker {
   std::map<std::string_view, size_t> extents;
   size_t touched = 0;  // up to here, by a name or through a pointer
   std::optional<Loss> first_loss;
+  std::optional<Loss> first_stale_read;
 };
 using State = PerWorker<OfWorker>;
 
 constinit __thread bool block_has_names = false;
+constinit __thread uint64_t syncs = 0;  // this worker's barriers and fences so far
 
 void store(Byte& byte, const Store& fresh, bool over_zeros) {
   if (byte.latest.name != fresh.name) {
     // Memory is often cleared through a wider name, and copied out through it.
     const bool was_cleared = over_zeros && byte.latest.bytes != fresh.bytes;
-    byte.lost = byte.read_by == fresh.name || was_cleared ? Store() : byte.latest;
+    byte.earlier = byte.latest;
+    byte.is_lost = byte.read_by != fresh.name && !was_cleared;
   }
   byte.latest = fresh;
   byte.read_by = {};
+}
+
+void report_overlap(const Launch& launch, const Loss& loss, const std::string& cure) {
+  const std::string first(loss.lost.name), second(loss.by.name);
+  report({"overlap",
+          text(launch.operation.name, ": the extern __shared__ arrays ", first, " and ", second,
+               " overlap"),
+          {{first + " gets a value", loss.lost.code}, {second + " overwrites it", loss.by.code}},
+          cure});
 }
 
 }  // namespace
@@ -65,14 +84,20 @@ void used_by_name(const Block& block, const NamedAccess& access) {
                           [](std::byte value) { return value == std::byte{0}; });
   for (Byte& byte : std::span(state.bytes).subspan(access.offset, access.bytes)) {
     if (access.use != NamedUse::writes) {
-      if (byte.lost.name == access.name && !state.first_loss)
-        state.first_loss = {byte.lost, byte.latest, block.turn};
+      if (byte.earlier.name == access.name) {
+        const Loss loss{byte.earlier, byte.latest, block.turn};
+        if (byte.is_lost) keep_first(state.first_loss, loss);
+        if (byte.earlier.thread == block.thread && byte.earlier.syncs == syncs)
+          keep_first(state.first_stale_read, loss);
+      }
       byte.read_by = access.name;
     }
     if (access.use != NamedUse::reads)
-      store(byte, {access.name, access.code, access.bytes}, over_zeros);
+      store(byte, {access.name, access.code, access.bytes, block.thread, syncs}, over_zeros);
   }
 }
+
+void synchronised() { ++syncs; }
 
 void block_ended(const Block& block) {
   if (!std::exchange(block_has_names, false)) return;
@@ -89,20 +114,22 @@ bool launch_ended(const Launch& launch) {
     for (const auto& [name, extent] : one.extents)
       all.extents[name] = std::max(all.extents[name], extent);
     all.touched = std::max(all.touched, one.touched);
-    if (one.first_loss && (!all.first_loss || one.first_loss->turn < all.first_loss->turn))
-      all.first_loss = one.first_loss;
+    keep_first(all.first_loss, one.first_loss);
+    keep_first(all.first_stale_read, one.first_stale_read);
   }
-  if (!all.first_loss) return false;
-  const auto& [lost, by, turn] = *all.first_loss;
-  const size_t smaller = std::min(all.extents[lost.name], all.extents[by.name]);
-  if (all.touched + smaller > launch.shape.shared_bytes) return false;
-  const std::string first(lost.name), second(by.name);
-  report({"overlap",
-          text(launch.operation.name, ": the extern __shared__ arrays ", first, " and ", second,
-               " overlap"),
-          {{first + " gets a value", lost.code}, {second + " overwrites it", by.code}},
-          "all extern __shared__ arrays start at the same address. Declare one, and make each "
-          "other a pointer to where the one before it ends."});
+  if (const std::optional<Loss>& loss = all.first_loss) {
+    const size_t smaller = std::min(all.extents[loss->lost.name], all.extents[loss->by.name]);
+    if (all.touched + smaller <= launch.shape.shared_bytes) {
+      report_overlap(launch, *loss,
+                     "all extern __shared__ arrays start at the same address. Declare one, and "
+                     "make each other a pointer to where the one before it ends.");
+      return true;
+    }
+  }
+  if (!all.first_stale_read) return false;
+  report_overlap(launch, *all.first_stale_read,
+                 "nvcc takes two names for separate memory, so on a card this thread can read the "
+                 "first value back. Declare one array, and make the other a pointer into it.");
   return true;
 }
 

@@ -54,7 +54,9 @@ __global__ void changed_in_place(Data d) {
   extern __shared__ int number[];
   extern __shared__ unsigned bits[];
   number[threadIdx.x] = ~d.values[me()];
+  __syncthreads();
   bits[threadIdx.x] = ~bits[threadIdx.x];
+  __syncthreads();
   atomicAdd(d.out, number[threadIdx.x]);
 }
 
@@ -63,7 +65,9 @@ __global__ void one_array(Data d) {
   extern __shared__ int one_name[];
   extern __shared__ int other_name[];
   one_name[threadIdx.x] = -1;
+  __syncthreads();
   other_name[threadIdx.x] = d.values[me()];
+  __syncwarp();
   atomicAdd(d.out, one_name[threadIdx.x]);
 }
 

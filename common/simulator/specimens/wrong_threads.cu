@@ -54,6 +54,17 @@ __global__ void weigh(Data d) {
 
 void two_sizes(Data d) { weigh<<<blocks, threads, (sizeof(double) + sizeof(int)) * threads>>>(d); }
 
+// The alias is meant, but nvcc does not see it, and the sum is of the values that were overwritten.
+__global__ void invert(Data d) {
+  extern __shared__ int number[];
+  extern __shared__ unsigned bits[];
+  number[threadIdx.x] = ~d.values[me()];   // unseen_alias
+  bits[threadIdx.x] = ~bits[threadIdx.x];  // unseen_alias
+  atomicAdd(d.out, number[threadIdx.x]);
+}
+
+void unseen_alias(Data d) { invert<<<blocks, threads, sizeof(int) * threads>>>(d); }
+
 // ---- Lanes that count on keeping in step ----
 
 __global__ void unrolled_tail(Data d) {
@@ -151,6 +162,7 @@ int main(int argc, char** argv) {
                           KERNEL(absent_lane_as_index, "shuffles from lane 0"),
                           HOST(two_externs, "arrays left and right overlap"),
                           HOST(two_sizes, "arrays weights and counts overlap"),
+                          HOST(unseen_alias, "nvcc takes two names for separate memory"),
                           KERNEL(unrolled_tail, "volatile does not order threads"),
                           KERNEL(volatile_counter, "Use an atomic"),
                           KERNEL(no_base_case, "a recursion that does not end"),
