@@ -23,21 +23,28 @@ constexpr __device__ int power_of_two() {
 
 __host__ __device__ unsigned lanes_below(int lane) { return (1U << lane) - 1; }
 
+// nvcc may assume that a count is below the width, and settle a comparison without the shift.
+template <class T>
+__device__ bool is(T value, T expected) {
+  const volatile T stored = value;
+  return stored == expected;
+}
+
 __global__ void shifts(Data d) {
-  const int one = d.values[0];  // unknown to the compiler
-  const int n = 32 * one;
-  EXPECT((1U << n) - 1 == all_lanes && lanes_below(n) == all_lanes && lanes_below(3 * one) == 7);
-  EXPECT(all_lanes >> n == 0 && -7 >> n == -1 && 7 >> (n + 1) == 0 && -7 << n == 0);
-  EXPECT(1ULL << n == 0x100000000 && 1ULL << 2 * n == 0 && -7LL >> (2 * n + 1) == -1);
-  EXPECT(1U << -one == 0 && uint8_t(one) << (n - 24) == 256);
+  const int one = d.values[0], n = d.values[31];  // unknown to the compiler
+  EXPECT(is((1U << n) - 1, all_lanes) && is(lanes_below(n), all_lanes));
+  EXPECT(lanes_below(3 * one) == 7);
+  EXPECT(is(all_lanes >> n, 0U) && is(-7 >> n, -1) && is(7 >> (n + 1), 0) && is(-7 << n, 0));
+  EXPECT(is(1ULL << n, 1ULL << 32) && is(1ULL << 2 * n, 0ULL) && is(-7LL >> (2 * n + 1), -1LL));
+  EXPECT(is(1U << -one, 0U) && uint8_t(one) << (n - 24) == 256);
   EXPECT(1U << (n & 31) == 1 && 1U << (n + 1) % 32 == 2);
   EXPECT(one < n >> one && n >> one >> one == 8);
 
   unsigned words[] = {1, all_lanes};
   words[0] <<= n;
   words[one] >>= one ? n + 8 : 0;
-  EXPECT(words[0] == 0 && words[1] == 0);
-  EXPECT([=] { return 1U << n; }() == 0);
+  EXPECT(is(words[0], 0U) && is(words[1], 0U));
+  EXPECT(is([=] { return 1U << n; }(), 0U));
 
   static_assert(power_of_two<4>() == 16);
   Box<Box<int>> nested{{1}};
