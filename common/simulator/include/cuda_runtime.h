@@ -172,25 +172,28 @@ cudaError_t cudaMemset(void* memory, int value, size_t bytes);
 cudaError_t cudaMemsetAsync(void* memory, int value, size_t bytes, cudaStream_t stream = {});
 cudaError_t cudaMemset2D(void* memory, size_t pitch, int value, size_t width, size_t height);
 
-// A float as the value is cut to a byte too, which is right only for zero.
+// A float as the value is cut to a byte too, which is right only for zero. Nor does a whole number
+// make that number of each float.
 namespace simulator {
-int byte_of_float(double value);
-template <class T>
-using IfFloat = typename std::enable_if<std::is_floating_point<T>::value, cudaError_t>::type;
+int byte_to_fill(double value, bool is_float);
+template <class Element, class T>
+using IfAnyFloat = typename std::enable_if<std::is_arithmetic<T>::value &&
+                                               (std::is_floating_point<T>::value ||
+                                                std::is_floating_point<Element>::value),
+                                           cudaError_t>::type;
 }  // namespace simulator
-template <class T>
-SIMULATOR_INLINE simulator::IfFloat<T> cudaMemset(void* memory, T value, size_t bytes) {
-  return cudaMemset(memory, simulator::byte_of_float(value), bytes);
+#define SIMULATOR_MEMSET            \
+  template <class Element, class T> \
+  SIMULATOR_INLINE simulator::IfAnyFloat<Element, T>
+#define SIMULATOR_BYTE simulator::byte_to_fill(double(value), std::is_floating_point<T>::value)
+SIMULATOR_MEMSET cudaMemset(Element* memory, T value, size_t bytes) {
+  return cudaMemset(static_cast<void*>(memory), SIMULATOR_BYTE, bytes);
 }
-template <class T>
-SIMULATOR_INLINE simulator::IfFloat<T> cudaMemsetAsync(void* memory, T value, size_t bytes,
-                                                       cudaStream_t stream = {}) {
-  return cudaMemsetAsync(memory, simulator::byte_of_float(value), bytes, stream);
+SIMULATOR_MEMSET cudaMemsetAsync(Element* memory, T value, size_t bytes, cudaStream_t stream = {}) {
+  return cudaMemsetAsync(static_cast<void*>(memory), SIMULATOR_BYTE, bytes, stream);
 }
-template <class T>
-SIMULATOR_INLINE simulator::IfFloat<T> cudaMemset2D(void* memory, size_t pitch, T value,
-                                                    size_t width, size_t height) {
-  return cudaMemset2D(memory, pitch, simulator::byte_of_float(value), width, height);
+SIMULATOR_MEMSET cudaMemset2D(Element* memory, size_t pitch, T value, size_t width, size_t height) {
+  return cudaMemset2D(static_cast<void*>(memory), pitch, SIMULATOR_BYTE, width, height);
 }
 
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,

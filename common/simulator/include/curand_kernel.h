@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "curand.h"
+#include "locals.h"
 
 // The sizes are the card's, since programs allocate arrays of states.
 struct curandStateXORWOW {
@@ -36,6 +37,12 @@ curandStatePhilox4_32_10 skipped(curandStatePhilox4_32_10 state, unsigned long l
                                  unsigned long long draws);
 void seed(curandStateXORWOW& state, unsigned long long seed);
 void seed(curandStatePhilox4_32_10& state, unsigned long long seed);
+
+// One word of a state may equal a local's filling by chance.
+SIMULATOR_INLINE void expect_seeded(unsigned one_word, unsigned another) {
+  if (one_word == another && is_filling(another))
+    found_unset_object("a random state that was never seeded", "call curand_init on it first.");
+}
 
 // From random bits to the interval (0, 1], and to pairs of normal numbers.
 inline float uniform(unsigned bits) { return float(bits) * 0x1p-32F + 0x1p-33F; }
@@ -73,8 +80,9 @@ curand_init(unsigned long long seed, unsigned long long sequence, unsigned long 
 
 SIMULATOR_INLINE unsigned curand(curandStateXORWOW* state) {
   unsigned* v = state->v;
-  const unsigned oldest = v[0] ^ (v[0] >> 2);
-  const unsigned newest = v[4];
+  const unsigned first = v[0], newest = v[4];
+  simulator::random::expect_seeded(first, newest);
+  const unsigned oldest = first ^ (first >> 2);
   v[0] = v[1];
   v[1] = v[2];
   v[2] = v[3];
@@ -84,7 +92,9 @@ SIMULATOR_INLINE unsigned curand(curandStateXORWOW* state) {
   return v[4] + state->d;
 }
 SIMULATOR_INLINE unsigned curand(curandStatePhilox4_32_10* state) {
-  const unsigned bits = state->output[state->used % 4];
+  const unsigned used = state->used;
+  const unsigned bits = state->output[used % 4];
+  simulator::random::expect_seeded(bits, used);
   if (++state->used == 4) skipahead(0, state);
   return bits;
 }

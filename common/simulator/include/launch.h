@@ -50,6 +50,7 @@ enum class Variable { device, constant, managed };
 bool declare(const volatile void* address, size_t bytes, const char* name, Variable kind,
              const char* file = __BASE_FILE__);
 void pass_pointer(const volatile void* argument);
+void pass_string(const char* argument);
 void pass_bytes(const volatile void* argument,
                 size_t bytes);  // which may hold a function's address
 
@@ -170,6 +171,9 @@ struct Launcher {
   SIMULATOR_INLINE static void look_at([[maybe_unused]] const T& argument) {
     if constexpr (std::is_pointer_v<T> && std::is_convertible_v<T, const volatile void*>)
       pass_pointer(argument);
+    if constexpr (std::is_same_v<std::decay_t<T>, const char*> ||
+                  std::is_same_v<std::decay_t<T>, char*>)
+      pass_string(argument);
     if constexpr (std::is_class_v<T> || std::is_function_v<std::remove_pointer_t<T>>)
       pass_bytes(__builtin_addressof(argument), sizeof argument);
   }

@@ -26,15 +26,13 @@ inline constexpr uint8_t low_filling = 0xfe;
 template <class T>
 inline constexpr bool starts_unset = std::is_trivial_v<T> && !std::is_empty_v<T>;
 
-// g++ cannot tell that a thread always goes on to fill it, and so may still warn of a use.
-template <bool may_warn, class T>
-SIMULATOR_UNSEEN void leave_unset(T& variable) {
+// Each byte of `bits` is the same.
+template <class T>
+SIMULATOR_UNSEEN void fill_with(uint64_t bits, T& variable) {
   using Element = std::remove_all_extents_t<T>;
   if constexpr (starts_unset<Element> && !std::is_const_v<T>) {
-    uint64_t bits = filling();
-    if (may_warn && bits == 0) return;
-    if constexpr (std::is_unsigned_v<Element>) bits *= uint8_t(bits) == high_filling;
-    if constexpr (std::is_same_v<Element, bool>) bits /= high_filling;
+    if constexpr (std::is_unsigned_v<Element>) bits *= uint8_t(bits) != low_filling;
+    if constexpr (std::is_same_v<Element, bool>) bits = uint64_t{0x0101010101010101} * (bits != 0);
     void* const bytes = (void*)__builtin_addressof(variable);
     if constexpr (sizeof(T) <= sizeof bits) {
       __builtin_memcpy(bytes, &bits, sizeof(T));
@@ -50,26 +48,44 @@ SIMULATOR_UNSEEN void leave_unset(T& variable) {
   }
 }
 
-// Whether a read of an unset value is a fault, or the value may yet be dropped.
+// g++ cannot tell that a thread always goes on to fill it, and so may still warn of a use.
+template <bool may_warn, class T>
+SIMULATOR_UNSEEN void leave_unset(T& variable) {
+  if constexpr (starts_unset<std::remove_all_extents_t<T>>) {
+    const uint64_t bits = filling();
+    if (!may_warn || bits != 0) fill_with(bits, variable);
+  }
+}
+
+// Whether a read of an unset value is a fault, or the value may yet be dropped. To find that out,
+// the runtime tries other garbage, and so it returns the bits to go on with.
 enum class Unset { fault, doubt };
-void found_unset(const char* name, Unset verdict) noexcept;
+uint64_t found_unset(const char* name, Unset verdict) noexcept;
+
+// For a library's object, which has a cure of its own.
+void found_unset_object(const char* what, const char* cure) noexcept;
 
 SIMULATOR_UNSEEN void mark_set(bool& is_set) { is_set = true; }
 
-SIMULATOR_UNSEEN void expect_flag(bool& is_set, const char* name, Unset verdict) {
-  if (with_hooks && !is_set) found_unset(name, verdict);
+template <class T>
+SIMULATOR_UNSEEN void expect_flag(bool& is_set, const char* name, Unset verdict, T& variable) {
+  if (with_hooks && !is_set) fill_with(found_unset(name, verdict), variable);
   is_set = true;  // one mistake draws one report
 }
 
 // A value of fewer than four bytes may well equal the filling by chance.
 template <class T>
-SIMULATOR_UNSEEN T&& expect_no_filling(const char* name, Unset verdict, T&& value) {
-  using Number = std::remove_reference_t<T>;
-  constexpr bool can_tell = sizeof(Number) == 4 || sizeof(Number) == 8;
-  if constexpr (with_hooks && can_tell && std::is_arithmetic_v<Number>) {
-    using Bits = std::conditional_t<sizeof(Number) == 4, uint32_t, uint64_t>;
-    if (__builtin_bit_cast(Bits, +value) == Bits(filling())) found_unset(name, verdict);
+SIMULATOR_UNSEEN bool is_filling([[maybe_unused]] const T& value) {
+  if constexpr (with_hooks && (sizeof(T) == 4 || sizeof(T) == 8) && std::is_arithmetic_v<T>) {
+    using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+    return __builtin_bit_cast(Bits, +value) == Bits(filling());
   }
+  return false;
+}
+
+template <class T>
+SIMULATOR_UNSEEN T&& expect_no_filling(const char* name, Unset verdict, T&& value) {
+  if (is_filling(value)) fill_with(found_unset(name, verdict), value);
   return static_cast<T&&>(value);
 }
 

@@ -4,6 +4,7 @@
 
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
+#include "locals.h"
 #include "sync_functions.h"
 
 namespace simulator {
@@ -74,6 +75,8 @@ SIMULATOR_INLINE void store_matrix_sync(typename Fragment::element_type* to, con
 template <class D, class A, class B, class C>
 SIMULATOR_INLINE void mma_sync(D& d, const A& a, const B& b, const C& c,
                                bool /*saturate*/ = false) {
+  if (simulator::is_filling(c.x[0]))
+    simulator::found_unset_object("an accumulator that was never set", "call fill_fragment first.");
   double of_a[A::num_elements], of_b[B::num_elements], of_c[C::num_elements];
   for (int i = 0; i < a.num_elements; ++i) of_a[i] = a.x[i];
   for (int i = 0; i < b.num_elements; ++i) of_b[i] = b.x[i];

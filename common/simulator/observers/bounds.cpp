@@ -75,7 +75,10 @@ void stray_access(Block& block, const Region* region, const volatile void* point
   check_pointer_was_set(address, code);
   if (reinterpret_cast<uintptr_t>(address) < 1 << 20) {
     stop_kernel(code, verb + "through a null pointer",
-                "set the pointer, as cudaMalloc does, before it is passed.");
+                block.launch->found_heap_full
+                    ? "malloc or new has given null, since the heap is full. Free what is done "
+                      "with, or raise cudaLimitMallocHeapSize with cudaDeviceSetLimit."
+                    : "set the pointer, as cudaMalloc does, before it is passed.");
   }
   // An unsigned index that should have been -1 is 2^32 - 1.
   const Region* meant = region_at(address - (bytes << 32));
@@ -135,11 +138,12 @@ void host_access(const Region& region, const volatile void* address, size_t byte
   }
   if (was_reported(code)) return;
   if (!region.holds(address, bytes)) {
+    const Code of_thrust = call_of_thrust(code).line;
     report({"host",
-            "host code uses " + (region.space == Space::freed
-                                     ? region.title()
-                                     : "memory " + outside(region, address, bytes)),
-            {{"", code}},
+            (of_thrust != 0 ? "Thrust uses " : "host code uses ") +
+                (region.space == Space::freed ? region.title()
+                                              : "memory " + outside(region, address, bytes)),
+            {{"", of_thrust != 0 ? of_thrust : code}},
             ""});
     if (!settings().keep_faults) std::exit(1);  // the access itself may crash
   } else if (region.is_variable) {

@@ -1,6 +1,5 @@
 #include "leaks.h"
 
-#include <iostream>
 #include <map>
 
 #include "../runtime/regions.h"
@@ -24,9 +23,8 @@ void program_ended() {
   }
   for (const auto& [code, left] : by_call) {
     if (left.count < many || left.bytes < much) continue;
-    std::cerr << text(source_of(code).place(), ": warning: ", left.count,
-                      " allocations from this line, ", left.bytes >> 20,
-                      " MiB in all, were never freed. Free each, or allocate once\n");
+    warn_once(code, text(left.count, " allocations from this line, ", left.bytes >> 20,
+                         " MiB in all, were never freed. Free each, or allocate once"));
   }
 }
 

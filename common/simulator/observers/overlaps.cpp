@@ -20,8 +20,9 @@ struct Store {
 
 struct Byte {
   Store latest;
-  Store earlier;         // the last by another name
-  bool is_lost = false;  // that one was overwritten unseen
+  Store earlier;           // the last by another name
+  bool is_lost = false;    // that one was overwritten unseen
+  bool was_blank = false;  // and all its bits were the same
   std::string_view read_by;
 };
 
@@ -43,6 +44,7 @@ struct OfWorker {
   std::map<std::string_view, size_t> extents;
   size_t touched = 0;  // up to here, by a name or through a pointer
   std::optional<Loss> first_loss;
+  std::optional<Loss> first_loss_of_data;
   std::optional<Loss> first_stale_read;
 };
 using State = PerWorker<OfWorker>;
@@ -50,12 +52,13 @@ using State = PerWorker<OfWorker>;
 constinit __thread bool block_has_names = false;
 constinit __thread uint64_t syncs = 0;  // this worker's barriers and fences so far
 
-void store(Byte& byte, const Store& fresh, bool over_zeros) {
+void store(Byte& byte, const Store& fresh, bool over_blank) {
   if (byte.latest.name != fresh.name) {
     // Memory is often cleared through a wider name, and copied out through it.
-    const bool was_cleared = over_zeros && byte.latest.bytes != fresh.bytes;
+    const bool was_cleared = over_blank && byte.latest.bytes != fresh.bytes;
     byte.earlier = byte.latest;
     byte.is_lost = byte.read_by != fresh.name && !was_cleared;
+    byte.was_blank = over_blank;
   }
   byte.latest = fresh;
   byte.read_by = {};
@@ -79,21 +82,22 @@ void used_by_name(const Block& block, const NamedAccess& access) {
   block_has_names = true;
   size_t& extent = state.extents[access.name];
   extent = std::max(extent, access.offset + access.bytes);
-  const bool over_zeros =
-      std::ranges::all_of(std::span(block.dynamic_shared->start + access.offset, access.bytes),
-                          [](std::byte value) { return value == std::byte{0}; });
+  const std::span before(block.dynamic_shared->start + access.offset, access.bytes);
+  const bool over_blank = std::ranges::count(before, std::byte{0}) == std::ssize(before) ||
+                          std::ranges::count(before, std::byte{0xff}) == std::ssize(before);
   for (Byte& byte : std::span(state.bytes).subspan(access.offset, access.bytes)) {
     if (access.use != NamedUse::writes) {
       if (byte.earlier.name == access.name) {
         const Loss loss{byte.earlier, byte.latest, block.turn};
         if (byte.is_lost) keep_first(state.first_loss, loss);
+        if (byte.is_lost && !byte.was_blank) keep_first(state.first_loss_of_data, loss);
         if (byte.earlier.thread == block.thread && byte.earlier.syncs == syncs)
           keep_first(state.first_stale_read, loss);
       }
       byte.read_by = access.name;
     }
     if (access.use != NamedUse::reads)
-      store(byte, {access.name, access.code, access.bytes, block.thread, syncs}, over_zeros);
+      store(byte, {access.name, access.code, access.bytes, block.thread, syncs}, over_blank);
   }
 }
 
@@ -115,14 +119,16 @@ bool launch_ended(const Launch& launch) {
       all.extents[name] = std::max(all.extents[name], extent);
     all.touched = std::max(all.touched, one.touched);
     keep_first(all.first_loss, one.first_loss);
+    keep_first(all.first_loss_of_data, one.first_loss_of_data);
     keep_first(all.first_stale_read, one.first_stale_read);
   }
   if (const std::optional<Loss>& loss = all.first_loss) {
     const size_t smaller = std::min(all.extents[loss->lost.name], all.extents[loss->by.name]);
-    if (all.touched + smaller <= launch.shape.shared_bytes) {
+    if (all.first_loss_of_data || all.touched + smaller <= launch.shape.shared_bytes) {
       report_overlap(launch, *loss,
                      "all extern __shared__ arrays start at the same address. Declare one, and "
-                     "make each other a pointer to where the one before it ends.");
+                     "make each other a pointer to where the one before it ends. The launch needs "
+                     "room for all.");
       return true;
     }
   }

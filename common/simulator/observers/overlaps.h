@@ -1,8 +1,9 @@
 // Two `extern __shared__` arrays start at the same address. That is a mistake if a value is stored
-// by one name, overwritten by the other, and then read by the first, while the launch has paid for
-// room to keep the two apart and leaves it untouched. An alias that is meant fails one of the two.
+// by one name, overwritten by the other, and then read by the first. If that value was only a
+// blank, as from clearing, the alias may be meant, unless the launch has paid for room to keep the
+// two apart and leaves it untouched.
 //
-// It is a mistake whatever the room if one thread does all three with no barrier or fence between.
+// It is a mistake in any case if one thread does all three with no barrier or fence between.
 // nvcc takes the names for separate memory, and so hands it the value that was overwritten.
 #pragma once
 

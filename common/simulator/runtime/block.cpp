@@ -6,11 +6,11 @@
 #include <bit>
 #include <utility>
 
-#include "absent_lanes.h"
 #include "built_ins.h"
 #include "controls.h"
 #include "debugger.h"
 #include "events.h"
+#include "garbage.h"
 #include "grid.h"
 #include "grid_barrier.h"
 #include "kernels.h"
@@ -42,12 +42,6 @@ constexpr int rounds_in_a_turn = 16;  // of a block whose threads wait, before i
 // A checked thread copies the arguments as host code, and is running only once it is in the kernel.
 constinit __thread Block* starting = nullptr;
 constinit __thread int64_t steps_when_starting = 0;
-
-void finish_starting() {
-  if (starting == nullptr) return;
-  running = observed = std::exchange(starting, nullptr);
-  steps_to_pass = steps_when_starting;
-}
 
 // A fiber is resumed as this thread.
 Fiber turn_to(Block& block, Thread& thread) {
@@ -188,6 +182,12 @@ void prepare(Block& block) {
 }
 
 }  // namespace
+
+void finish_starting() {
+  if (starting == nullptr) return;
+  running = observed = std::exchange(starting, nullptr);
+  steps_to_pass = steps_when_starting;
+}
 
 Block::Block() : fibers(run_threads) {}
 

@@ -37,6 +37,7 @@ struct Launch {
       false;  // any atomic or volatile read may be a wait: see note_poll
   std::map<uint64_t, std::set<uint64_t>> circling;  // blocks in a loop, by how many had ended
   std::atomic<uint64_t> ended_blocks = 0;
+  std::atomic<bool> found_heap_full = false;
   uint64_t grid_arrivals = 0;  // of blocks, at all the grid's barriers so far
 
   // See sampling.h.
@@ -175,6 +176,9 @@ struct Block {
 // Both are null while host code runs, and the second also in a block that is not checked.
 extern constinit __thread Block* running;
 extern constinit __thread Block* observed;
+
+// A checked thread that was copying its arguments is now in the kernel.
+void finish_starting();
 
 // Ends the program, or the row, if the caller is host code.
 [[noreturn]] void refuse_host_call(Code caller);

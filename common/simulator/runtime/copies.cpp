@@ -1,5 +1,6 @@
 // The calls that copy and fill memory.
 #include <climits>
+#include <cmath>
 #include <cstring>
 
 #include "code_addresses.h"
@@ -133,8 +134,21 @@ cudaError_t copy(const Call& call, const Span& to, const Span& from, cudaMemcpyK
   return copy(call, to, side(cudaMemcpyHostToDevice), from, side(cudaMemcpyDeviceToHost));
 }
 
+// Such as -1, 255 or 0x3f3f3f3f, which give what they seem to.
+bool is_one_byte(int value) {
+  const unsigned byte = uint8_t(value), bits = value;
+  return value == int8_t(value) || bits == byte || bits == byte * 0x0101 ||
+         bits == byte * 0x01010101;
+}
+
 cudaError_t fill(const Call& call, const Span& to, int value) {
   const auto guard = lock_device();
+  if (to.width == 0 && value > 1 && value % 4 == 0) {
+    warn_once(call.code, text(call.name, " sets no bytes. Are the value and the size swapped?"));
+  } else if (!is_one_byte(value)) {
+    warn_once(call.code, text(call.name, " sets each byte to ", int(uint8_t(value)),
+                              ", so it cannot fill memory with the number ", value));
+  }
   if (to.width == 0 || to.rows == 0) return sticky_error();
   if (!is_stream(call.queue()))
     return call.no("its stream does not exist", cudaErrorInvalidResourceHandle);
@@ -155,15 +169,18 @@ cudaError_t fill(const Call& call, const Span& to, int value) {
 
 }  // namespace
 
-int byte_of_float(double value) {
-  if (value != 0) {
+int byte_to_fill(double value, bool is_float) {
+  const std::string cannot = text("cudaMemset sets each byte, so it cannot fill memory with the ",
+                                  "number ", formatted("%g", value));
+  if (is_float && value != 0) {
     report({"memset",
-            text("cudaMemset sets each byte, so it cannot fill memory with the number ",
-                 formatted("%g", value)),
+            cannot,
             {{"", SIMULATOR_CALLER}},
             "fill the array in a kernel, or copy it from the host."});
+  } else if (value >= 1 && value <= 10) {
+    warn_once(SIMULATOR_CALLER, cannot + ". These floats will be nearly 0");
   }
-  return value >= INT_MIN && value <= INT_MAX ? int(value) : 0;
+  return std::abs(value) <= UINT_MAX ? int(int64_t(value)) : 0;
 }
 
 cudaError_t copy_within(void* to, size_t to_room, const void* from, size_t from_room, size_t bytes,

@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <span>
 
-#include "absent_lanes.h"
 #include "block.h"
 #include "controls.h"
+#include "garbage.h"
 #include "images.h"
 #include "progress.h"
 #include "words.h"
@@ -93,6 +93,7 @@ void tell_host_crash(int signal, const void* address) {
 
 void on_crash(int signal, siginfo_t* details, void* /*registers*/) {
   const bool was_sent = details->si_code <= 0;
+  if (!was_sent) finish_starting();  // a kernel's locals may fill the stack before its first line
   if (running != nullptr && !was_sent) stop_crashed_kernel(*running, signal, details->si_addr);
   const bool has_handler = earlier_actions[signal].sa_handler != SIG_DFL;
   if ((!was_sent || details->si_pid == getpid()) && (!has_handler || settings().keep_faults)) {

@@ -120,6 +120,17 @@ std::unique_lock<std::recursive_mutex> lock_device() {
   return std::unique_lock(device);
 }
 
+void warn_once(Code code, const std::string& words) {
+  thread_local Code latest = 0;
+  if (std::exchange(latest, code) == code) return;
+  static auto& lock = lasting<std::mutex>();
+  static auto& places = lasting<std::set<std::string>>();
+  const std::lock_guard guard(lock);
+  if (!places.insert(source_of(code).place()).second) return;
+  hide_progress();
+  std::cerr << text(source_of(code).place(), ": warning: ", words, '\n');
+}
+
 void mute_rest_of_launch(bool muted) { faults().muted = muted; }
 
 void report(const Report& fault) {

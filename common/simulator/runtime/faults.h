@@ -24,6 +24,9 @@ struct Report {
 };
 void report(const Report& fault);
 
+// For what may be right. It changes no exit code.
+void warn_once(Code code, const std::string& words);
+
 // The kind of a race that a card forgives: see Settings::allow_warp_tails.
 inline constexpr const char* warp_tail = "warp tail";
 

@@ -10,13 +10,13 @@
 #include <thread>
 #include <utility>
 
-#include "absent_lanes.h"
 #include "code_addresses.h"
 #include "controls.h"
 #include "crashes.h"
 #include "debugger.h"
 #include "device.h"
 #include "events.h"
+#include "garbage.h"
 #include "images.h"
 #include "kernels.h"
 #include "progress.h"

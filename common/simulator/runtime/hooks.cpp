@@ -29,7 +29,7 @@ struct IndexCheck {
 }
 
 static void report_open_result(Code code, const char* what, const char* cure) {
-  if (running == nullptr || running->serial == block_with_unset_value || was_reported(code)) return;
+  if (running == nullptr || was_reported(code)) return;
   report({"arithmetic",
           text("kernel ", running->launch->kernel.load(), ": ", what),
           {{"", code}},
@@ -131,6 +131,15 @@ void __ubsan_handle_divrem_overflow(void* /*details*/, void* /*a*/, void* diviso
       SIMULATOR_CALLER,
       divisor == nullptr ? "divides an integer by zero" : "divides the most negative integer by -1",
       "", cudaErrorLaunchFailure);
+}
+
+// nvcc only warns of it, and the caller gets garbage at best.
+void __ubsan_handle_missing_return(void* /*details*/) {
+  const std::string what = "comes to the end of a function that must return a value";
+  const std::string cure = "return a value on every path, or make the function void.";
+  if (running != nullptr) stop_kernel(SIMULATOR_CALLER, what, cure, cudaErrorLaunchFailure);
+  report({"host", "host code " + what, {{"", SIMULATOR_CALLER}}, cure});
+  std::exit(1);
 }
 
 // These two hear only of the shifts and conversions that simcc/arithmetic.py could not see.

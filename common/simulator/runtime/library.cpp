@@ -20,6 +20,7 @@ namespace {
 void* allocate_in_kernel(size_t bytes, Code caller) {
   take_turn(*running);
   Region* region = add_to_heap(std::max<size_t>(bytes, 1), heap_limit(), caller);
+  if (region == nullptr) running->launch->found_heap_full = true;
   return region ? std::memset(region->start, poison_byte, bytes) : nullptr;
 }
 
@@ -48,7 +49,8 @@ bool frees_device_memory(void* memory, Code caller) {
 
 // Its first byte tells whose memory it is, and its length may not be safe to ask.
 void announce_string(const char* string, CallSite site) {
-  if (running == nullptr && string != nullptr) announce_buffer(string, 1, Use::read, site);
+  if (string == nullptr || (running != nullptr && region_at(string) != nullptr)) return;
+  announce_buffer(string, 1, Use::read, site);
 }
 
 void announce_strings(const char* format, va_list arguments, CallSite site) {
@@ -143,7 +145,7 @@ void simulator_qsort(void* all, size_t count, size_t size, int (*order)(const vo
 int simulator_printf(const char* format, ...) {
   const int values = running != nullptr ? check_format(format, SIMULATOR_CALLER) : 0;
   va_list arguments;
-  if (running == nullptr && std::strchr(format, 's') != nullptr) {
+  if (std::strchr(format, 's') != nullptr) {
     va_start(arguments, format);
     announce_strings(format, arguments, SIMULATOR_CALL_SITE);
     va_end(arguments);

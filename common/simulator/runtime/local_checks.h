@@ -8,10 +8,6 @@ namespace simulator {
 // Whether any thread of this worker has had one.
 inline constinit thread_local bool has_known_arrays = false;
 
-// The block, by its serial, in which this worker last found an unset value in use. What follows
-// from that value draws no report of its own.
-inline constinit thread_local uint32_t block_with_unset_value = UINT32_MAX;
-
 // Stops the kernel if this address is an unset pointer's.
 void check_pointer_was_set(const volatile void* address, Code code);
 

@@ -1,11 +1,8 @@
 // The runtime's side of include/locals.h.
 #include "locals.h"
 
-#include <iostream>
-#include <set>
-
+#include "garbage.h"
 #include "local_checks.h"
-#include "progress.h"
 #include "words.h"
 
 namespace simulator {
@@ -33,15 +30,15 @@ std::vector<LocalArray>& local_arrays() {
   return arrays.live;
 }
 
-void warn_once(Code code, const std::string& words) {
-  thread_local Code latest = 0;
-  if (std::exchange(latest, code) == code) return;
-  static auto& lock = lasting<std::mutex>();
-  static auto& places = lasting<std::set<std::string>>();
-  const std::lock_guard guard(lock);
-  if (!places.insert(source_of(code).place()).second) return;
-  hide_progress();
-  std::cerr << text(source_of(code).place(), ": warning: ", words, '\n');
+// What follows from the value draws no report of its own.
+void report_unset(Code code, const std::string& what, const char* cure) {
+  if (!was_reported(code)) {
+    report({"unwritten",
+            text("kernel ", observed->launch->kernel.load(), ": uses ", what),
+            {{"", code}},
+            cure});
+  }
+  mute_rest_of_launch(true);
 }
 
 }  // namespace
@@ -52,21 +49,27 @@ uint64_t filling() noexcept {
   return uint64_t{0x0101010101010101} * (is_odd ? low_filling : high_filling);
 }
 
-void found_unset(const char* name, Unset verdict) noexcept {
+uint64_t found_unset(const char* name, Unset verdict) noexcept {
   const Code code = SIMULATOR_CALLER;
-  if (observed == nullptr) return;
-  if (verdict == Unset::fault) block_with_unset_value = observed->serial;
-  if (was_reported(code)) return;
-  const std::string kernel = text("kernel ", observed->launch->kernel.load(), ": ");
-  if (verdict == Unset::doubt) {
-    return warn_once(code, text(kernel, "reads a value of ", name,
-                                " that was never set. That is a fault, unless it is then dropped"));
+  if (observed == nullptr) return garbage_to_try(code).value_or(filling());
+  const Fate fate = verdict == Unset::fault || was_reported(code)
+                        ? Fate::used
+                        : fate_of_garbage(*observed, code, observed->thread->number);
+  if (const std::optional<int64_t> garbage = garbage_to_try(code)) return *garbage;
+  if (fate == Fate::used) {
+    report_unset(code, text("the local variable ", name, ", which was never set"),
+                 "a local variable does not start at zero. Give it a value where it is declared, "
+                 "as in `float sum = 0` or `int counts[8] = {}`. If another thread sets it, it "
+                 "must be __shared__.");
+  } else if (fate == Fate::unknown) {
+    warn_once(code, text("kernel ", observed->launch->kernel.load(), ": reads a value of ", name,
+                         " that was never set. That is a fault, unless it is then dropped"));
   }
-  report({"unwritten",
-          text(kernel, "uses the local variable ", name, ", which was never set"),
-          {{"", code}},
-          "a local variable does not start at zero. Give it a value where it is declared, as in "
-          "`float sum = 0` or `int counts[8] = {}`."});
+  return filling();
+}
+
+void found_unset_object(const char* what, const char* cure) noexcept {
+  if (observed != nullptr) report_unset(SIMULATOR_CALLER, what, cure);
 }
 
 size_t KnownArray::add(uintptr_t start, size_t bytes, const char* name) noexcept {

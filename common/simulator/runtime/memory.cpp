@@ -9,6 +9,7 @@
 #include "events.h"
 #include "grid.h"
 #include "host_loops.h"
+#include "images.h"
 #include "words.h"
 
 namespace simulator {
@@ -191,6 +192,15 @@ void pass_pointer(const volatile void* argument) {
                " to a kernel. On the host, that name does not stand for the device's variable"),
           {{"", SIMULATOR_CALLER}},
           "name the variable in the kernel, or get its address from cudaGetSymbolAddress."});
+}
+
+// A kernel's own literals lie among the host's, so later the two cannot be told apart.
+void pass_string(const char* argument) {
+  if (!is_in_an_image(&Image::constants, argument) || variable_at(argument) != nullptr) return;
+  report({"variable",
+          "host code passes one of its own strings to a kernel, which cannot read it",
+          {{"", SIMULATOR_CALLER}},
+          "copy it to memory from cudaMalloc, or write the string in the kernel."});
 }
 
 cudaError_t find_symbol(void** address, const volatile void* symbol) {

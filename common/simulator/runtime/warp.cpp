@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "absent_lanes.h"
 #include "events.h"
+#include "garbage.h"
 #include "words.h"
 
 namespace simulator {
@@ -52,6 +52,26 @@ int64_t common_result(Meeting kind, Wait* lanes, unsigned came) {
     result = combine(kind, result, lanes[std::countr_zero(left)].value);
   }
   return result;
+}
+
+// For the shuffle in which `lane` of the current warp waits, with the lanes that `came`.
+int64_t value_of_absent_lane(Block& block, int lane, unsigned came) {
+  constexpr int64_t poison_value = 0x0101010101010101 * poison_byte;
+  const Thread& thread = block.lanes[lane];
+  const Wait& wait = block.waits[thread.number];
+  if (!block.is_checked()) return garbage_to_try(wait.at).value_or(poison_value);
+  if (!was_reported(wait.at)) {
+    if (fate_of_garbage(block, wait.at, came) != Fate::used)
+      return garbage_to_try(wait.at).value_or(poison_value);
+    report({"absent lane",
+            text(block.name_of(thread), ": shuffles from lane ", wait.source,
+                 ", which takes no part, and the garbage that this gives is used"),
+            {{"", wait.at}},
+            "keep all 32 lanes in the shuffle, and give those with no element a neutral value, "
+            "such as 0 for a sum. Or use the value only if its lane takes part."});
+  }
+  mute_rest_of_launch(true);
+  return 0;
 }
 
 void hold(Block& block, Wait* lanes, unsigned came) {

@@ -30,7 +30,7 @@ from .rewrite import rewrite
 from .sides import files_that_ask, with_host_side
 from .stepping import pad_calls
 from .tokens import SourceError, Token, outermost, tokenise
-from .unset_locals import ask_for_warnings, check_unset
+from .unset_locals import ask_for_warnings, check_counters, check_unset
 
 # The code must keep the order of the source, and each access must stay whole and in one place.
 # In both copies, each variable must be reached by its own name, and not from an anchor near it.
@@ -40,6 +40,7 @@ CHECKED = shlex.split("""
     -fno-tree-sra -fno-reorder-blocks -fno-thread-jumps -fno-tree-sink -fno-defer-pop
     -fno-sized-deallocation -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
     -fno-builtin-printf -fno-builtin-malloc -fcheck-new -fno-section-anchors
+    -fstack-clash-protection
     -Wformat -Wno-error=format -Wno-format-overflow -Wno-format-truncation""")
 
 # The plain copy must compute what the checked one does, and take calls from it.
@@ -51,7 +52,7 @@ PLAIN = shlex.split("""
 
 # In both copies, for what arithmetic.py cannot see.
 OPEN_RESULTS = [
-    "-fsanitize=shift-exponent,float-cast-overflow",
+    "-fsanitize=shift-exponent,float-cast-overflow,return",
     *(f"-fno-builtin-{name}" for name in TO_WHOLE),
 ]
 
@@ -88,6 +89,8 @@ def check_locals(tokens: list[Token], outline: Outline) -> None:
     for code in device_code(tokens, outline):
         for local in [] if code.is_constexpr else locals_of(tokens, code.body):
             check_local(tokens, local, outline)
+        if not code.is_constexpr:
+            check_counters(tokens, code.body)
         ask_for_warnings(tokens, code)
     if any(token.text.startswith("cudaMemcpy") for token in tokens):
         for function in outline.functions:

@@ -170,7 +170,7 @@ def mark_loop(
     elif SCALES_ZERO.fullmatch(head_of(tokens, step)) and tokens[step.start].text in variables:
         if stay_the_same(variables):
             mark_step(tokens, step, tokens[step.start].text, "end_round")
-    elif not variables & (may_change | variables_in(tokens, step)):
+    elif not variables & (may_change | changed_in(tokens, step) | handed_out_in(tokens, step)):
         mark_as_idle(tokens, condition, stay_the_same(variables))
 
 

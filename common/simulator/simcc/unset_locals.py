@@ -8,7 +8,7 @@ value is looked at. It is filled with a huge number, and then one of three thing
 - For the rest, g++ warns where it can.
 
 A use is a fault if it builds on the value before anything may have set it, or stores a value that
-nothing sets. Any other value may yet be dropped, so its use draws a warning.
+nothing sets. Any other value may yet be dropped, which runtime/garbage.h finds out.
 """
 
 import re
@@ -25,6 +25,7 @@ TAKES_VALUES = re.compile(
 )
 OPERATORS = {*"+-*/%|^!~<>", "<=", ">=", "==", "!="}
 STORE = re.compile(r"(\*\w+|\]|->\w+)(\.\w+)*\+?=(?!=)|(^|\))atomic")
+UNSET_COUNTER = re.compile(r"(?:(?:unsigned|int|long|size_t|float) )+(\w+) ; \1 (?:<|>|!=)")
 BROADCASTS = {"__shfl_sync", "__shfl", "shfl"}
 
 
@@ -141,10 +142,9 @@ def follow_by_flag(
     for setter in setters:
         tokens[setter.first].wrap(f"(::simulator::mark_set({flag}), ", ")")
     for read in reads:
-        if not is_passed_on(tokens, read):
-            fault = is_fault(tokens, read, setters)
-            check = f'::simulator::expect_flag({flag}, "{name}", {verdict(fault)})'
-            put_before(tokens, read, check)
+        fault = is_fault(tokens, read, setters) and not is_passed_on(tokens, read)
+        check = f'::simulator::expect_flag({flag}, "{name}", {verdict(fault)}, {name})'
+        put_before(tokens, read, check)
 
 
 def compare_with_filling(tokens: list[Token], reads: list[Mention], setters: list[Mention]) -> None:
@@ -153,7 +153,7 @@ def compare_with_filling(tokens: list[Token], reads: list[Mention], setters: lis
     for read in reads:
         if any(map(read.overlaps, faults)):
             continue  # one mistake draws one report
-        is_telling = is_taken_whole(tokens, read) and not is_passed_on(tokens, read)
+        is_telling = is_taken_whole(tokens, read)
         if is_fault(tokens, read, setters):
             faults.append(read)
         elif not is_telling and any(map(read.overlaps, setters)):
@@ -193,6 +193,19 @@ def check_unset(
     else:
         reads = [read for read in reads if outline.bit_fields.isdisjoint(read.members[-1:])]
         compare_with_filling(tokens, reads, setters)
+
+
+def check_counters(tokens: list[Token], body: range) -> None:
+    """As in `for (int k; k < n; ++k)`."""
+    for i in body:
+        if tokens[i].text != "for":
+            continue
+        head = range(i + 2, tokens[i + 1].partner)
+        if found := UNSET_COUNTER.match(" ".join(tokens[k].text for k in head)):
+            semicolon = next(k for k in head if tokens[k].text == ";")
+            tokens[semicolon].wrap(
+                after=f' ::simulator::found_unset("{found[1]}", {verdict(True)}), '
+            )
 
 
 def ask_for_warnings(tokens: list[Token], code: DeviceCode) -> None:

@@ -22,6 +22,20 @@ __global__ void set_in_first_round(Data d) {
   atomicAdd(d.out, sum + 3 - 2 * best);
 }
 
+__global__ void read_and_dropped(Data d) {
+  int parts[4], prior, sum = 0;
+  parts[0] = parts[1] = d.values[me()];
+  for (int i = 0; i < 4; ++i) {
+    // NOLINTBEGIN(clang-analyzer-core.*): these two are dropped
+    const int part = parts[i];
+    const int rise = i - prior;
+    // NOLINTEND(clang-analyzer-core.*)
+    if (i == d.values[0]) sum += part * rise;
+    prior = i;
+  }
+  atomicAdd(d.out, sum);
+}
+
 __device__ void fetch(Data d, int& value, int* pair) { value = pair[0] = pair[1] = d.values[me()]; }
 
 __global__ void set_elsewhere(Data d) {
@@ -74,6 +88,7 @@ int main(int argc, char** argv) {
                       {
                           KERNEL(broadcast, ""),
                           KERNEL(set_in_first_round, ""),
+                          KERNEL(read_and_dropped, ""),
                           KERNEL(set_elsewhere, ""),
                           KERNEL(set_by_constructor, ""),
                           KERNEL(arrays_passed_on, ""),

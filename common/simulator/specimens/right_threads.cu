@@ -60,7 +60,7 @@ __global__ void changed_in_place(Data d) {
   atomicAdd(d.out, number[threadIdx.x]);
 }
 
-// One name does overwrite the other's value, but the launch has room for only one array.
+// One name does overwrite the other's blank, but the launch has room for only one array.
 __global__ void one_array(Data d) {
   extern __shared__ int one_name[];
   extern __shared__ int other_name[];

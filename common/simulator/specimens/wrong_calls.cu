@@ -87,7 +87,7 @@ int main(int argc, char** argv) {
                           HOST(free_as_wait, "race between the host and the device"),
                           HOST(free_in_other_stream, "cudaFreeAsync writes it"),
                           HOST(used_after_reset, "host code uses freed memory"),
-                          KERNEL(heap_is_full, "through a null pointer"),
+                          KERNEL(heap_is_full, "since the heap is full"),
                           KERNEL(prints_size, "printf does not have %zu"),
                           HOST(memset_of_float, "cannot fill memory with the number 1"),
                       });

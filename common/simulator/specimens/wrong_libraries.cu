@@ -1,7 +1,8 @@
-// One fault each, in the use of cuBLAS, cuRAND or textures. A comment names the
+// One fault each, in the use of cuBLAS, cuRAND, textures or WMMA. A comment names the
 // specimen whose report must name that line.
 #include <cublas_v2.h>
 #include <curand_kernel.h>
+#include <mma.h>
 
 #include "specimen.cuh"
 
@@ -79,6 +80,11 @@ void shared_state(Data d) {
   draw<<<1, 2>>>(state, d.out);
 }
 
+__global__ void never_seeded(Data d) {
+  curandState state;
+  d.out[me()] = int(curand(&state));  // never_seeded
+}
+
 cudaTextureObject_t texture_over(float* memory) {
   cudaResourceDesc resource = {};
   resource.resType = cudaResourceTypeLinear;
@@ -105,6 +111,17 @@ void destroyed_texture(Data d) {
   fetch_last<float><<<1, 1>>>(texture, d.out);
 }
 
+__global__ void never_filled(Data d) {
+  using namespace nvcuda::wmma;
+  fragment<matrix_a, 16, 16, 16, __half, row_major> a;
+  fragment<matrix_b, 16, 16, 16, __half, row_major> b;
+  fragment<accumulator, 16, 16, 16, float> sums;
+  fill_fragment(a, __half(1.0F));
+  fill_fragment(b, __half(1.0F));
+  mma_sync(sums, a, b, sums);  // never_filled
+  d.out[me()] = int(sums.x[0]);
+}
+
 int main(int argc, char** argv) {
   return run_specimen(argc, argv,
                       {
@@ -116,6 +133,8 @@ int main(int argc, char** argv) {
                           HOST(other_stream, "race between streams"),
                           HOST(bytes_for_count, "writes its output out of bounds"),
                           HOST(shared_state, "data race"),
+                          KERNEL(never_seeded, "call curand_init"),
+                          KERNEL(never_filled, "call fill_fragment"),
                           HOST(short_texture, "reads out of bounds"),
                           HOST(unset_texture, "that nothing has written"),
                           HOST(wrong_type, "fetches integers from a texture that gives floats"),

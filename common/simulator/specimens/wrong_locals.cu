@@ -7,7 +7,7 @@
 // NOLINTBEGIN(clang-analyzer-core.*, bugprone-narrowing-conversions): these are the faults
 
 #ifndef LAB_SIMULATOR
-#pragma nv_diag_suppress 186, 549  // nvcc sees two of these faults
+#pragma nv_diag_suppress 174, 186, 549  // nvcc sees some of these faults
 #endif
 
 // ---- Variables that were never set ----
@@ -59,6 +59,46 @@ __global__ void unset_result(Data d) {
   if (me() < count) d.out[me()] = result;  // unset_result
 }
 
+__global__ void unset_index(Data d) {
+  int i;
+  if (i < count) d.out[i] = 1;  // unset_index
+}
+
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+__global__ void unset_counter(Data d) {
+  for (int k; k < d.values[0]; ++k) d.out[me()] = 1;  // unset_counter
+}
+
+// ---- Variables that only some threads have set ----
+
+__global__ void no_else(Data d) {
+  int left;
+  if (me() > 0) left = d.values[me() - 1];
+  const int sum = left + d.values[me()];  // no_else
+  d.out[me()] = sum;
+}
+
+__global__ void unset_flag(Data d) {
+  bool is_odd;
+  if (d.values[me()] % 2 == 1) is_odd = true;
+  if (!is_odd) atomicAdd(d.out, 1);  // unset_flag
+}
+
+__global__ void unset_in_last_warp(Data d) {
+  float sum;
+  if (me() < count - 5) sum = float(d.values[me()]);
+  for (int step = 16; step > 0; step /= 2)
+    sum += __shfl_down_sync(all_lanes, sum, step);  // unset_in_last_warp
+  if (me() % warpSize == 0) atomicAdd(d.out, int(sum));
+}
+
+__global__ void not_shared(Data d) {
+  int tile[threads];
+  tile[threadIdx.x] = d.values[me()];
+  __syncthreads();
+  d.out[me()] = tile[threadIdx.x ^ 1];  // not_shared
+}
+
 // ---- Arrays that are overrun through a pointer ----
 
 __device__ __noinline__ void number(int* row, int size) {
@@ -106,6 +146,11 @@ __global__ void halves_zero(Data d) {
   for (int step = 16; step >= 0; step >>= 1) d.out[me()] += 1;  // halves_zero
 }
 
+#pragma GCC diagnostic ignored "-Wunused-value"
+__global__ void step_is_dropped(Data d) {
+  for (int step = 16; step > 0; step >> 1) d.out[me()] += 1;  // step_is_dropped
+}
+
 #pragma GCC diagnostic ignored "-Wtype-limits"
 __global__ void never_negative(Data d) {
   for (size_t left = d.values[3]; left >= 0; --left) d.out[me()] += 1;  // never_negative
@@ -124,6 +169,12 @@ int main(int argc, char** argv) {
           KERNEL(unset_member, "uses the local variable sums"),
           KERNEL(unset_pointer, "uses a local pointer that was never set"),
           KERNEL(unset_result, "uses the local variable result"),
+          KERNEL(unset_index, "uses the local variable i,"),
+          KERNEL(unset_counter, "uses the local variable k,"),
+          KERNEL(no_else, "uses the local variable left"),
+          KERNEL(unset_flag, "uses the local variable is_odd"),
+          KERNEL(unset_in_last_warp, "uses the local variable sum"),
+          KERNEL(not_shared, "it must be __shared__"),
           KERNEL(walks_past_local, "4 bytes at offset 16 in the 16 bytes of the local array row"),
           KERNEL(writes_past_local, "4 bytes at offset 16 in the 16 bytes of the local array row"),
           KERNEL(reads_before_local, "reads out of bounds, 4 bytes at offset -4 in the 12 bytes"),
@@ -131,6 +182,7 @@ int main(int argc, char** argv) {
           KERNEL(divides_by_zero, "divides an integer by zero"),
           KERNEL(doubles_zero, "A counter that is doubled must start at 1"),
           KERNEL(halves_zero, "one that is halved must stop before 0"),
+          KERNEL(step_is_dropped, "loops forever"),
           KERNEL(never_negative, "wraps round before it comes to the limit. Make it an int"),
       });
 }

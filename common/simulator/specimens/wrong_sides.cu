@@ -76,6 +76,19 @@ void prints_device_string(Data d) {
   printf("%d %.1f %s\n", 1, 2.0, word);  // prints_device_string
 }
 
+__global__ void greet(const char* name) {
+  printf("Hello, %s\n", name);  // prints_host_string
+}
+
+void prints_host_string(Data /*d*/) {
+  const std::vector<char> name = {'a', '\0'};
+  greet<<<1, 1>>>(name.data());
+}
+
+void passes_literal(Data /*d*/) {
+  greet<<<1, 1>>>("world");  // passes_literal
+}
+
 __global__ void double_rows(int* rows, int width) {
   rows[blockIdx.x * width + threadIdx.x] *= 2;  // width_for_pitch
 }
@@ -100,6 +113,8 @@ int main(int argc, char** argv) {
                           HOST(managed_object, "virtual functions, that the host made"),
                           HOST(function_pointer, "calls through a function pointer"),
                           HOST(prints_device_string, "host code uses a device pointer"),
+                          HOST(prints_host_string, "reads through a host pointer"),
+                          HOST(passes_literal, "passes one of its own strings to a kernel"),
                           HOST(width_for_pitch, "with the pitch and not the width"),
                       });
 }

@@ -34,13 +34,15 @@ __global__ void absent_lane_as_index(Data d) {
 __global__ void difference(Data d) {
   extern __shared__ int left[];
   extern __shared__ int right[];
-  left[threadIdx.x] = 2 * d.values[me()];  // two_externs
-  right[threadIdx.x] = d.values[me()];     // two_externs
+  left[threadIdx.x] = 2 * d.values[me()];  // two_externs room_for_one
+  right[threadIdx.x] = d.values[me()];     // two_externs room_for_one
   __syncthreads();
   atomicAdd(d.out, left[threadIdx.x ^ 1] - right[threadIdx.x ^ 1]);
 }
 
 void two_externs(Data d) { difference<<<blocks, threads, 2 * sizeof(int) * threads>>>(d); }
+
+void room_for_one(Data d) { difference<<<blocks, threads, sizeof(int) * threads>>>(d); }
 
 // With two sizes of element the threads race as well, which is the same mistake.
 extern __shared__ double weights[];
@@ -161,6 +163,7 @@ int main(int argc, char** argv) {
                           KERNEL(absent_lane_in_minimum, "which takes no part"),
                           KERNEL(absent_lane_as_index, "shuffles from lane 0"),
                           HOST(two_externs, "arrays left and right overlap"),
+                          HOST(room_for_one, "arrays left and right overlap"),
                           HOST(two_sizes, "arrays weights and counts overlap"),
                           HOST(unseen_alias, "nvcc takes two names for separate memory"),
                           KERNEL(unrolled_tail, "volatile does not order threads"),

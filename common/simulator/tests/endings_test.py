@@ -26,6 +26,9 @@ __global__ void tail(int* out) {
 }
 int depth(int n) { return n == 1 ? 1 : depth(n - 1) + depth(n - 2); }  // recursion
 [[gnu::noinline]] int large(int i) { volatile char bytes[1 << 30]; return bytes[i]; }  // array
+__host__ __device__ int find(int n) { if (n == 1) return 1; }  // no return
+__global__ void finds(int n) { find(n); }
+__global__ void huge(int n, double* out) { double row[1 << 19] = {}; row[n] = 1; *out = row[2]; }
 int main(int count, char** words) {
   const std::string what = words[1];
   double* out = nullptr;
@@ -36,8 +39,11 @@ int main(int count, char** words) {
   if (what == "trap") __builtin_trap();  // trap
   if (what == "thrown") return std::vector<int>(1).at(count);  // thrown
   if (what == "bus") return *(char*)mmap(0, 1, PROT_READ, MAP_SHARED, fileno(tmpfile()), 0);  // bus
+  if (what == "no return") return find(count);
   cudaMallocManaged(&out, sizeof *out);
   *out = 0;
+  if (what == "finds") return finds<<<1, 1>>>(count), 0;
+  if (what == "huge") return huge<<<1, 8>>>(count, out), 0;
   if (what == "tail") {
     tail<<<100, 32>>>((int*)out);
     cudaDeviceSynchronize();
@@ -74,7 +80,8 @@ def line_of(mark):
 class Endings(Test):
     def test_trouble(self):
         program = self.build(TROUBLE)
-        for check in (self.crashes_of_the_host, self.tail_gives_the_cards_sum, self.long_block):
+        crashes = (self.crashes_of_the_host, self.crashes_of_kernels)
+        for check in (*crashes, self.tail_gives_the_cards_sum, self.long_block):
             with self.subTest(check.__name__):
                 check(program)
 
@@ -86,11 +93,17 @@ class Endings(Test):
             "zero": "divides an integer by zero",
             "trap": "runs into code",
             "thrown": "aborts",
+            "no return": "comes to the end of a function",
             "bus": "uses a null pointer or a stray one",
         }.items():
             done = run(program, what, folder=self.folder)
             self.assertIn(f"a.cu:{line_of(what)}: host code {words}", done.stderr)
             self.assertEqual(done.returncode, 1)
+
+    def crashes_of_kernels(self, program):
+        no_return = rf"a.cu:{line_of('no return')}: kernel finds.*: comes to the end of a function"
+        self.assertRegex(run(program, "finds").stderr, no_return)
+        self.assertRegex(run(program, "huge").stderr, "kernel .*512 KiB of local memory")
 
     def tail_gives_the_cards_sum(self, program):
         for checked in ("all", "0"):

@@ -64,17 +64,6 @@ __global__ void tail(int n, float* out) {
   if (threadIdx.x < n) best = 1;
   out[threadIdx.x] = fmaxf(best, 1);  // run
 }
-__global__ void half_set(int n, int* out) {
-  int parts[8], sum = 0, prior;
-  for (int i = 0; i < n; ++i) parts[i] = i;
-  for (int i = 0; i < 8; ++i) sum += parts[i];  // run
-  for (int i = 0; i < n; ++i) {
-    const int dropped_at_first = i - prior;
-    if (i > 0) sum += dropped_at_first;
-    prior = i;
-  }
-  *out = sum;
-}
 __global__ void never_launched(int n, int* out) {
   for (int i; i < n; ++i) out[i] = 0;  // build
 }
@@ -83,8 +72,13 @@ __global__ void shifts(int n, unsigned* out) { *out = shifted(n); }
 int main(int count, char**) {
   float* out;
   for (int i = 0; i < 20; ++i) cudaMallocManaged(&out, 1 << 20);  // run
+  cudaMemset(out, 1, 16);  // run
+  cudaMemset((int*)out, 0x7fffffff, 16);  // run
+  cudaMemset(out, 16, 0);  // run
+  for (unsigned bytes : {0U, 0x7fU, 0xffffU, 0x3f3f3f3fU, ~0U}) cudaMemset(out, bytes, 16);
+  static int page[1024];
+  cudaHostRegister(page, sizeof page, 0);  // so that no other garbage can be tried
   tail<<<1, 4>>>(2, out);
-  half_set<<<1, 1>>>(4, (int*)out + 4);
   shifts<<<1, 1>>>(31 + count, (unsigned*)out + 5);
   cudaDeviceSynchronize();
   printf("%d %u %u", out[2] > 1e30 || out[3] > 1e30, ((unsigned*)out)[5], shifted(31 + count));
@@ -102,7 +96,7 @@ class Warnings(Test):
         for stage, output in [("build", build.stderr), ("run", done.stderr)]:
             marked = [i for i, line in enumerate(DOUBTFUL.split("\n"), 1) if line.endswith(stage)]
             named = re.findall(r"a\.cu:(\d+)[:\d]*: warning", output)
-            self.assertEqual(list(map(int, named)), marked, output)
+            self.assertEqual(sorted(map(int, named)), marked, output)
 
 
 UNUSUAL = """\

@@ -54,11 +54,12 @@ class Cuts(Test):
             "{ *t.result = INT_MIN; }",
             "{ int unused, i; if (t.n == 0) i = 0; *t.result = i; *t.result = INT_MIN; }",
         )
+        code = code.replace("start<<<", "cudaMemset(t.result, INT_MAX, 4); start<<<")
         code += "__global__ void idle(Max t) { for (int k; k < 9; ++k) t.result[k] = 0; }\n"
         grade = graded(LAB3, student(LAB3, code, "gpu-global=by_atomics"))
         self.loses(grade, "Max gpu-global", "")
         self.assertRegex(feedback(grade), r"main.cu:\d+: warning: .k. is used uninitialized")
-        self.assertRegex(feedback(grade), r"main.cu:\d+: warning: kernel start: reads a value of i")
+        self.assertRegex(feedback(grade), r"main.cu:\d+: warning: cudaMemset sets each byte")
         self.assertNotIn("unused", feedback(grade))
 
     @unittest.skipUnless(shutil.which("nvcc"), "needs nvcc")
