@@ -7,7 +7,7 @@ from .rubric import read_rubric
 ROOT = Path(__file__).resolve().parents[2]
 
 CODE = {".cu", ".cuh", ".cpp", ".h", ".hpp", ".inc", ".inl"}
-TEXT = CODE | {".md", ".mk", ".sh", ".py", ".yml", ".txt", ".svg"}
+TEXT = CODE | {".md", ".mk", ".sh", ".py", ".yml", ".toml", ".txt", ".svg"}
 
 TESTS = ("_test.cpp", "_test.cu", "_test.py", "_fuzz.cpp")
 
