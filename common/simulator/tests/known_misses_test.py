@@ -17,7 +17,7 @@ class KnownMisses(unittest.TestCase):
 
     def test_an_estimate_may_be_far_off_only_where_a_reason_is_given(self):
         self.assertFalse(compare.is_estimate_missed("max gpu-shared, n = 9", 1.9, 1))
-        self.assertFalse(compare.is_estimate_missed("max gpu-copies, n = 9", 3, 1))
+        self.assertFalse(compare.is_estimate_missed("structs", 3, 1))
         self.assertTrue(compare.is_estimate_missed("max gpu-shared, n = 9", 1, 2.1))
 
     def test_every_kind_of_mutant_must_be_named(self):
