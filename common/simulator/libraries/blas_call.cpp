@@ -99,7 +99,7 @@ BlasCall::BlasCall(Call call, Code caller)
 
 // A fault of memory is a kernel's, so the call itself succeeds, as on a card.
 Status BlasCall::run(const std::function<void()>& work) {
-  LibraryCall::run([&] {
+  LibraryCall::attempt([&] {
     expect(exists(handle_), "its handle is not from cublasCreate, or has been destroyed",
            CUBLAS_STATUS_NOT_INITIALIZED);
     work();

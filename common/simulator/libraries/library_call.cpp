@@ -14,7 +14,7 @@ constexpr double share_of_peak = 0.75;
 
 }  // namespace
 
-bool LibraryCall::run(const std::function<void()>& work) {
+bool LibraryCall::attempt(const std::function<void()>& work) {
   const auto guard = lock_device();
   bool stopped = false;
   try {

@@ -16,7 +16,7 @@ class LibraryCall {
       : operation_{.name = name, .code = caller}, stream_(stream) {}
 
   // Returns false if the work was stopped by a fault, which has then been reported.
-  bool run(const std::function<void()>& work);
+  bool attempt(const std::function<void()>& work);
 
   // Before the work reads or writes an argument. It is stopped, as a kernel would be, unless all of
   // the span is memory that a kernel may use. `sizes` tells where the span's size comes from.

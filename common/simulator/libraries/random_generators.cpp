@@ -145,7 +145,7 @@ class RandomCall : public LibraryCall {
       : LibraryCall(name, caller, generators().contains(g) ? g->stream : nullptr), generator_(g) {}
 
   curandStatus_t run(const std::function<void()>& work) {
-    LibraryCall::run([&] {
+    LibraryCall::attempt([&] {
       expect(generators().contains(generator_), CURAND_STATUS_NOT_INITIALIZED,
              "its generator was never created, or has been destroyed");
       work();

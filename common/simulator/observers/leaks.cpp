@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "../runtime/faults.h"
 #include "../runtime/regions.h"
 #include "../runtime/words.h"
 

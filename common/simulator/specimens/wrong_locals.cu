@@ -64,7 +64,6 @@ __global__ void unset_index(Data d) {
   if (i < count) d.out[i] = 1;  // unset_index
 }
 
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 __global__ void unset_counter(Data d) {
   for (int k; k < d.values[0]; ++k) d.out[me()] = 1;  // unset_counter
 }
@@ -148,6 +147,7 @@ __global__ void halves_zero(Data d) {
 
 #pragma GCC diagnostic ignored "-Wunused-value"
 __global__ void step_is_dropped(Data d) {
+  // NOLINTNEXTLINE(bugprone-infinite-loop): that is the fault
   for (int step = 16; step > 0; step >> 1) d.out[me()] += 1;  // step_is_dropped
 }
 
