@@ -19,7 +19,7 @@ TEST_RUNNER = ROOT / "common/tests"  # `make test` needs it
 def is_public(path: Path) -> bool:
     if PRIVATE & set(path.relative_to(ROOT).parent.parts) and path.parent != TEST_RUNNER:
         return False
-    is_source = path.suffix in TEXT or path.name in ("Makefile", "rubric")
+    is_source = path.suffix in TEXT or path.name in ("Makefile", "rubric", "header.gcc")
     return is_source and not path.name.endswith(TESTS)
 
 
