@@ -104,7 +104,9 @@ def compare_verdicts(sources: list[Path], pool: ThreadPoolExecutor) -> bool:
 def lab_runs(program: Path, flags: list[str]) -> list[Json]:
     """Those of the GPU's rows that could run."""
     with tempfile.NamedTemporaryFile("r") as results:
-        run(program, *flags, "--json", results.name, seconds=600)
+        done = run(program, *flags, "--json", results.name, seconds=600)
+        if done.returncode == 3 and " memory, and " in done.stderr:  # the size does not fit
+            return []
         runs = json.loads(Path(results.name).read_text())["runs"]
     return [r for r in runs if r["status"] == "passed" and r["place"] != "cpu"]
 
