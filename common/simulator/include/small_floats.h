@@ -41,7 +41,8 @@ __attribute__((const)) float small_float_value(SmallFormat format, unsigned shor
     SIMULATOR_INLINE One(T value) : bits(simulator::small_float_bits(format, double(value))) {}    \
     SIMULATOR_INLINE operator float() const { return simulator::small_float_value(format, bits); } \
     SIMULATOR_INLINE explicit operator One##_raw() const { return {bits}; }                        \
-    template <class T, simulator::If<std::is_integral<T>::value && (sizeof(T) > 1)> = 0>           \
+    template <class T,                                                                             \
+              simulator::If<std::is_integral<T>::value && !std::is_same<T, bool>::value> = 0>      \
     SIMULATOR_INLINE explicit operator T() const {                                                 \
       return simulator::saturated<T>(truncf(*this));                                               \
     }                                                                                              \

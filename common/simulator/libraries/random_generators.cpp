@@ -24,8 +24,8 @@ struct curandGenerator_st {
   std::vector<curandStatePhilox4_32_10> philox;
 
   bool is_quasi() const { return type >= CURAND_RNG_QUASI_DEFAULT; }
-  void restart() {
-    place = offset;
+  void restart_at(unsigned long long new_place) {
+    place = new_place;
     xorwow.clear();
     philox.clear();
   }
@@ -247,13 +247,13 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(Generator* g, unsigned long lo
   return call.run([&] {
     call.expect(!g->is_quasi(), CURAND_STATUS_TYPE_ERROR, "a quasi-random generator has no seed");
     g->seed = seed;
-    g->restart();
+    g->restart_at(g->place);  // as on a card, a new seed does not go back to the start
   });
 }
 curandStatus_t curandSetGeneratorOffset(Generator* g, unsigned long long offset) {
   return THIS_CALL.run([&] {
     g->offset = offset;
-    g->restart();
+    g->restart_at(offset);
   });
 }
 curandStatus_t curandSetGeneratorOrdering(Generator* g, curandOrdering_t order) {
@@ -270,7 +270,7 @@ curandStatus_t curandSetQuasiRandomGeneratorDimensions(Generator* g, unsigned di
     call.expect(dimensions >= 1 && dimensions <= most_dimensions, CURAND_STATUS_OUT_OF_RANGE,
                 simulator::text("the simulator has from 1 to ", most_dimensions, " dimensions"));
     g->dimensions = dimensions;
-    g->restart();
+    g->restart_at(g->offset);
   });
 }
 curandStatus_t curandGenerateSeeds(Generator* g) {

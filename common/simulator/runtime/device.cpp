@@ -25,7 +25,7 @@ constexpr cudaDeviceProp cards[] = {
 // clang-format on
 
 // By cudaLimit. Only the heap's is enforced.
-constexpr std::array<size_t, 3> usual_limits = {1 << 10, 1 << 20, 8 << 20};
+constexpr std::array<size_t, 3> usual_limits = {1 << 10, 8448 << 10, 8 << 20};
 constinit std::array limits = usual_limits;
 constinit std::atomic<bool> heap_is_made = false;
 

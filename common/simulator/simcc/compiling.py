@@ -25,6 +25,7 @@ from .local_arrays import give_margins, make_host_arrays_known
 from .names import ON_BUFFERS, ON_THE_DEVICE, SIGNALS, TO_WHOLE, checked_names, redirect
 from .outline import Outline, device_code, outline_of
 from .plain_copy import join_copies
+from .powers import cut_powers
 from .refusals import refusals
 from .rewrite import rewrite
 from .sides import files_that_ask, with_host_side
@@ -109,6 +110,8 @@ def translate(command: Command, text: str) -> list[str]:
         source.tokens[-1].wrap('\nextern "C" { [[gnu::weak]] char simulator_debugging; }\n')
     translations = [source.text()]
     for code in device_code(source.tokens, outline):
+        for warning in dict.fromkeys(cut_powers(source.tokens, code)):
+            print(warning, file=sys.stderr)
         rewrite_arithmetic(source.tokens, code, outline)
     translations.append(source.text())
     check_locals(source.tokens, outline)

@@ -1,6 +1,8 @@
 """What simcc adds for shifts, casts and locals: where it goes, and what it only warns of. The
 faults are specimens."""
 
+import contextlib
+import io
 import re
 import unittest
 
@@ -51,6 +53,28 @@ class Rewriting(unittest.TestCase):
             "delete x; x;",
         ]:
             self.assertEqual(added("leave_unset", body), 0, body)
+
+    def test_a_power_draws_a_warning_only_where_it_is_cut(self):
+        def is_warned_of(body):
+            with contextlib.redirect_stderr(io.StringIO()) as said:
+                best_translation(f"__device__ void f() {{ {body} }}")
+            return "a.cu:1: warning: on a card, pow" in said.getvalue()
+
+        for body in [
+            "a[(int)pow(2, d)] = 0;",
+            "g(); const int i = k + pow(2.0, d + 1) - 1;",
+            "return static_cast<unsigned>(std::pow(10, d));",
+            "for (int d = log2(n); d > 0; --d) {}",
+        ]:
+            self.assertTrue(is_warned_of(body), body)
+        for body in [
+            "int i = lround(pow(2, d));",
+            "int i = 0; double x = pow(2, d);",
+            "int i = (int)ceil(log2(n));",
+            "int grey = 255 * pow(x, 2.2);",
+            "for (int d = 0; d < log2(n); ++d) {}",
+        ]:
+            self.assertFalse(is_warned_of(body), body)
 
     def test_the_host_is_left_alone(self):
         code = "int f(float x, int n) { int unset; return int(x) << n + unset; }"
