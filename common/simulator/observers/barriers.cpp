@@ -44,11 +44,12 @@ Message waits(const Block& block, const Thread& thread, Code code) {
                                                           Code code) {
   const OfBlock& state = State::mine();
   if (line.number == state.line.number && same_file(line.file, state.line.file)) return;
-  if (was_reported(state.code)) return;
-  report({"barrier",
-          block.name_of(*block.thread) + ": a barrier that only some threads reach",
-          {waits(block, *block.thread, code), waits(block, *state.first, state.code)},
-          cure});
+  if (!was_reported(state.code)) {
+    report({"barrier",
+            block.name_of(*block.thread) + ": a barrier that only some threads reach",
+            {waits(block, *block.thread, code), waits(block, *state.first, state.code)},
+            cure});
+  }
   mute_rest_of_launch(true);
 }
 

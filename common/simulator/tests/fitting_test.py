@@ -86,11 +86,16 @@ __global__ void swap_halves(int* out) {
     __syncthreads();
   }
   out[threadIdx.x] = values[threadIdx.x ^ 32];
+  if (threadIdx.x < 32) {
+    __syncthreads();
+  } else {
+    __syncthreads();
+  }
 }
 int main() {
   int* out;
   cudaMallocManaged(&out, 64 * sizeof *out);
-  swap_halves<<<1, 64>>>(out);
+  for (int i = 0; i < 2; ++i) swap_halves<<<1, 64>>>(out);
   int error = cudaDeviceSynchronize();
   printf("%d %d %d", error, out[1], out[33]);
 }
