@@ -50,6 +50,7 @@ void device() {
   SHOW(cudaDeviceSetLimit(cudaLimit(99), 1));
   SHOW((cudaDeviceGetLimit(&size, cudaLimitStackSize), size));
   SHOW((cudaDeviceGetLimit(&size, cudaLimitMallocHeapSize), size));
+  SHOW((cudaDeviceGetLimit(&size, cudaLimitPrintfFifoSize), size));
   SHOW(cudaSetDeviceFlags(cudaDeviceMapHost));
   SHOW(cudaSetDeviceFlags(1 << 20));
   SHOW(cudaDeviceSetCacheConfig(cudaFuncCachePreferL1));

@@ -94,6 +94,8 @@ void generators() {
   printf("the generator: %d\n", type);
   SAMPLE(unsigned, "", curandGenerate(g, p, n));
   SAMPLE(unsigned, "", curandSetGeneratorOffset(g, 5001), curandGenerate(g, p, n));
+  SAMPLE(unsigned, "", curandGenerate(g, p, 5), curandSetPseudoRandomGeneratorSeed(g, 7),
+         curandGenerate(g, p, n));
   SAMPLE(float, "", curandGenerateUniform(g, p, n));
   SAMPLE(double, "", curandGenerateUniformDouble(g, p, n));
   SAMPLE(float, " within 1e-4", curandGenerateNormal(g, p, n, 10, 2));

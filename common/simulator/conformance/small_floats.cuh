@@ -27,6 +27,8 @@ struct Shown<Two> {
   ONE(float, __float2##name(a));                            \
   ONE(double, __double2##name(a));                          \
   ONE(One, __##name##2float(a));                            \
+  ONE(One, int((unsigned char)a));                          \
+  ONE(One, int((signed char)a));                            \
   MODES(float, __float2##name);                             \
   WHOLE(short, short, name);                                \
   WHOLE(unsigned short, ushort, name);                      \

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "../runtime/regions.h"
@@ -246,8 +247,10 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(Generator* g, unsigned long lo
   RandomCall call = THIS_CALL;
   return call.run([&] {
     call.expect(!g->is_quasi(), CURAND_STATUS_TYPE_ERROR, "a quasi-random generator has no seed");
-    g->seed = seed;
-    g->restart_at(g->place);  // as on a card, a new seed does not go back to the start
+    // As on a card, the same seed changes nothing, and a new one keeps the place within a turn.
+    if (std::exchange(g->seed, seed) == seed) return;
+    const size_t turn = g->type == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? 4 : 4096;
+    g->restart_at(g->offset + (g->place - g->offset) % turn);
   });
 }
 curandStatus_t curandSetGeneratorOffset(Generator* g, unsigned long long offset) {
