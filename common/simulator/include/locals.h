@@ -73,6 +73,13 @@ SIMULATOR_UNSEEN void expect_flag(bool& is_set, const char* name, Unset verdict,
   is_set = true;  // one mistake draws one report
 }
 
+// For numbers that go straight to a function which may build on them. What that reads is not seen.
+template <class T>
+SIMULATOR_UNSEEN void try_unset([[maybe_unused]] const char* name, [[maybe_unused]] T& variable) {
+  if constexpr (with_hooks && std::is_arithmetic_v<std::remove_all_extents_t<T>>)
+    fill_with(found_unset(name, Unset::doubt), variable);
+}
+
 // A value of fewer than four bytes may well equal the filling by chance.
 template <class T>
 SIMULATOR_UNSEEN bool is_filling([[maybe_unused]] const T& value) {

@@ -49,6 +49,8 @@ def give_margins(
         return
     if not can_have_destructor(tokens, local):
         return
+    if any(tokens[mention.first - 1].text == "return" for mention in passed):
+        return  # so that g++ sees that mistake, and warns of it
     if any(callee(tokens, m) == "decltype" and m.first == m.last for m in mentions):
         return  # that would give the reference's type
     name = tokens[local.name].text

@@ -14,7 +14,7 @@ nothing sets. Any other value may yet be dropped, which runtime/garbage.h finds 
 import re
 from enum import Enum
 
-from .declarations import Local, Mention, callee, is_declaration, texts
+from .declarations import Local, Mention, callee, is_declaration, mention_at, texts
 from .outline import DeviceCode, Outline, statement_at
 from .tokens import Token
 
@@ -109,6 +109,18 @@ def is_fault(tokens: list[Token], read: Mention, setters: list[Mention]) -> bool
     return is_built_on(tokens, read) and not any(map(read.overlaps, earlier))
 
 
+def is_built_on_by_callee(tokens: list[Token], mention: Mention, outline: Outline) -> bool:
+    """As in `add_to(sum, x)` and `count(bins)`, where that function has a += on a parameter."""
+    for function in outline.functions:
+        if function.name != callee(tokens, mention):
+            continue
+        parameters = {tokens[i].text for i in function.head if tokens[i].is_name}
+        uses = (mention_at(tokens, i) for i in function.body if tokens[i].text in parameters)
+        if any(is_updated(tokens, use) for use in uses):
+            return True
+    return False
+
+
 def has_lambda(tokens: list[Token], scope: range) -> bool:
     return any(tokens[i].text == "[" and tokens[i - 1].text in "=(,;{}" for i in scope)
 
@@ -188,6 +200,9 @@ def check_unset(
     tokens[local.semicolon].wrap(after=f" {fill};")
     if is_pointer:
         return  # the runtime knows the filling in an address
+    if mentions[0] in setters and is_built_on_by_callee(tokens, mentions[0], outline):
+        name = tokens[local.name].text
+        tokens[local.semicolon].wrap(after=f' ::simulator::try_unset("{name}", {name});')
     if by_flag:
         follow_by_flag(tokens, local, reads, setters)
     else:
@@ -216,6 +231,7 @@ def ask_for_warnings(tokens: list[Token], code: DeviceCode) -> None:
         return f'{lines}\n# {token.line} "{token.file}"\n'
 
     first, last = tokens[code.body.start], tokens[code.body.stop]
-    warnings = ('warning "-Wuninitialized"', 'warning "-Wmaybe-uninitialized"')
+    kinds = ("uninitialized", "maybe-uninitialized", "return-local-addr")
+    warnings = [f'warning "-W{kind}"' for kind in kinds]
     first.wrap(after=pragmas(first, "push", *warnings))
     last.wrap(pragmas(last, "pop"))

@@ -68,6 +68,22 @@ __global__ void unset_counter(Data d) {
   for (int k; k < d.values[0]; ++k) d.out[me()] = 1;  // unset_counter
 }
 
+__device__ void add_to(int& sum, int more) { sum += more; }
+
+__global__ void unset_by_reference(Data d) {
+  int sum;  // unset_by_reference
+  for (int i = 0; i < 4; ++i) add_to(sum, d.values[i]);
+  d.out[me()] = sum;
+}
+
+__device__ void tally(int* bins, int value) { ++bins[value % 4]; }
+
+__global__ void unset_by_pointer(Data d) {
+  int bins[4];  // unset_by_pointer
+  for (int i = 0; i < 8; ++i) tally(bins, d.values[i]);
+  d.out[me()] = bins[1];
+}
+
 // ---- Variables that only some threads have set ----
 
 __global__ void no_else(Data d) {
@@ -171,6 +187,8 @@ int main(int argc, char** argv) {
           KERNEL(unset_result, "uses the local variable result"),
           KERNEL(unset_index, "uses the local variable i,"),
           KERNEL(unset_counter, "uses the local variable k,"),
+          KERNEL(unset_by_reference, "uses the local variable sum"),
+          KERNEL(unset_by_pointer, "uses the local variable bins"),
           KERNEL(no_else, "uses the local variable left"),
           KERNEL(unset_flag, "uses the local variable is_odd"),
           KERNEL(unset_in_last_warp, "uses the local variable sum"),

@@ -76,6 +76,13 @@ class Rewriting(unittest.TestCase):
         ]:
             self.assertFalse(is_warned_of(body), body)
 
+    def test_a_local_is_tried_only_where_a_function_may_build_on_it(self):
+        for callee, tries in [("x += 1;", 1), ("x = 1;", 0)]:
+            code = (
+                f"__device__ void g(int& x) {{ {callee} }} __device__ void f() {{ int a; g(a); }}"
+            )
+            self.assertEqual(best_translation(code).count("try_unset"), tries, callee)
+
     def test_the_host_is_left_alone(self):
         code = "int f(float x, int n) { int unset; return int(x) << n + unset; }"
         self.assertEqual(best_translation(code), f'# 1 "a.cu"\n{code}')
@@ -91,6 +98,7 @@ __global__ void tail(int n, float* out) {
 __global__ void never_launched(int n, int* out) {
   for (int i; i < n; ++i) out[i] = 0;  // build
 }
+__device__ int* dangling(int n) { int row[2] = {n, n}; return row; }  // build
 __host__ __device__ unsigned shifted(int n) { return 1U << n; }
 __global__ void shifts(int n, unsigned* out) { *out = shifted(n); }
 int main(int count, char**) {
