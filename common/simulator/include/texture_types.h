@@ -124,6 +124,8 @@ cudaChannelFormatDesc cudaCreateChannelDesc() {
   constexpr int parts = 8 * sizeof(T) / bits;
   constexpr auto whole =
       std::is_signed<Part>::value ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned;
-  return {bits, parts > 1 ? bits : 0, parts > 2 ? bits : 0, parts > 3 ? bits : 0,
-          std::is_integral<Part>::value ? whole : cudaChannelFormatKindFloat};
+  constexpr auto kind = std::is_integral<Part>::value ? whole : cudaChannelFormatKindFloat;
+  int bits_of_channel[4] = {};  // x, y, z and w. One that T lacks has none
+  for (int i = 0; i < parts && i < 4; ++i) bits_of_channel[i] = bits;
+  return {bits_of_channel[0], bits_of_channel[1], bits_of_channel[2], bits_of_channel[3], kind};
 }

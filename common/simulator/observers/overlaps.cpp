@@ -44,7 +44,7 @@ struct OfWorker {
   std::map<std::string_view, size_t> extents;
   size_t touched = 0;  // up to here, by a name or through a pointer
   std::optional<Loss> first_loss;
-  std::optional<Loss> first_loss_of_data;
+  bool loses_data = false;  // and not only blanks
   std::optional<Loss> first_stale_read;
 };
 using State = PerWorker<OfWorker>;
@@ -90,7 +90,7 @@ void used_by_name(const Block& block, const NamedAccess& access) {
       if (byte.earlier.name == access.name) {
         const Loss loss{byte.earlier, byte.latest, block.turn};
         if (byte.is_lost) keep_first(state.first_loss, loss);
-        if (byte.is_lost && !byte.was_blank) keep_first(state.first_loss_of_data, loss);
+        if (byte.is_lost && !byte.was_blank) state.loses_data = true;
         if (byte.earlier.thread == block.thread && byte.earlier.syncs == syncs)
           keep_first(state.first_stale_read, loss);
       }
@@ -119,12 +119,12 @@ bool launch_ended(const Launch& launch) {
       all.extents[name] = std::max(all.extents[name], extent);
     all.touched = std::max(all.touched, one.touched);
     keep_first(all.first_loss, one.first_loss);
-    keep_first(all.first_loss_of_data, one.first_loss_of_data);
+    all.loses_data |= one.loses_data;
     keep_first(all.first_stale_read, one.first_stale_read);
   }
   if (const std::optional<Loss>& loss = all.first_loss) {
     const size_t smaller = std::min(all.extents[loss->lost.name], all.extents[loss->by.name]);
-    if (all.first_loss_of_data || all.touched + smaller <= launch.shape.shared_bytes) {
+    if (all.loses_data || all.touched + smaller <= launch.shape.shared_bytes) {
       report_overlap(launch, *loss,
                      "all extern __shared__ arrays start at the same address. Declare one, and "
                      "make each other a pointer to where the one before it ends. The launch needs "

@@ -33,8 +33,8 @@ struct Launch {
   Report stop_reason;  // with no messages, the launch is refused rather than stopped
   cudaError_t error = cudaSuccess;
   size_t idle_polls = 0;  // since any thread made headway
-  std::atomic<bool> polls_widely =
-      false;  // any atomic or volatile read may be a wait: see note_poll
+  // Any atomic or volatile read may be a wait: see note_poll.
+  std::atomic<bool> polls_widely = false;
   std::map<uint64_t, std::set<uint64_t>> circling;  // blocks in a loop, by how many had ended
   std::atomic<uint64_t> ended_blocks = 0;
   std::atomic<bool> found_heap_full = false;

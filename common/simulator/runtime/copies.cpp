@@ -170,15 +170,17 @@ cudaError_t fill(const Call& call, const Span& to, int value) {
 }  // namespace
 
 int byte_to_fill(double value, bool is_float) {
-  const std::string cannot = text("cudaMemset sets each byte, so it cannot fill memory with the ",
-                                  "number ", formatted("%g", value));
+  const auto cannot = [&] {
+    return text("cudaMemset sets each byte, so it cannot fill memory with the number ",
+                formatted("%g", value));
+  };
   if (is_float && value != 0) {
     report({"memset",
-            cannot,
+            cannot(),
             {{"", SIMULATOR_CALLER}},
             "fill the array in a kernel, or copy it from the host."});
   } else if (value >= 1 && value <= 10) {
-    warn_once(SIMULATOR_CALLER, cannot + ". These floats will be nearly 0");
+    warn_once(SIMULATOR_CALLER, cannot() + ". These floats will be nearly 0");
   }
   return std::abs(value) <= UINT_MAX ? int(int64_t(value)) : 0;
 }

@@ -31,7 +31,7 @@ struct Text {
 };
 
 Text read_text(const Image& image) {
-  std::ifstream file(image.path.empty() ? "/proc/self/exe" : image.path, std::ios::binary);
+  std::ifstream file(image.file(), std::ios::binary);
   auto read = [&](size_t at, void* into, size_t bytes) {
     return bool(
         file.seekg(std::streamoff(at)).read(static_cast<char*>(into), std::streamsize(bytes)));

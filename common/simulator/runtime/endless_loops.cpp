@@ -35,8 +35,8 @@ struct Watch {
   uint32_t block = 0;  // its serial, or 0
   const Thread* thread = nullptr;
   Code code = 0;
-  size_t state_of_thread =
-      0;  // from its second time there, when the watch's own litter has settled
+  // From its second time there, when the watch's own litter has settled.
+  size_t state_of_thread = 0;
   uint64_t length = 0;
   uint64_t end = 0;
 

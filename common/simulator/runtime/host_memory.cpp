@@ -60,7 +60,7 @@ std::vector<T> read_table(std::ifstream& file, size_t offset, size_t count) {
 
 // Where each starts and ends, from the image's own table of symbols.
 void read_static_variables(const Image& image, std::map<uintptr_t, uintptr_t>& ends) {
-  std::ifstream file(image.path.empty() ? "/proc/self/exe" : image.path, std::ios::binary);
+  std::ifstream file(image.file(), std::ios::binary);
   const auto header = read_table<Elf64_Ehdr>(file, 0, 1)[0];
   for (const auto& section : read_table<Elf64_Shdr>(file, header.e_shoff, header.e_shnum)) {
     if (section.sh_type != SHT_SYMTAB) continue;

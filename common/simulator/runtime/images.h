@@ -19,6 +19,8 @@ struct Image {
   Envelope thread_locals;        // of the thread that asked
   std::span<char> basic_blocks;  // simcc's lists
   std::span<char> kernels;
+
+  const char* file() const { return path.empty() ? "/proc/self/exe" : path.c_str(); }
 };
 
 template <class Entry>

@@ -32,8 +32,8 @@ void keep_first_value(const Region& variable) {
 void restore_first_values() {
   for (auto [variable, value] : first_values()) {
     value.resize(variable->bytes);
-    if (std::memcmp(variable->start, value.data(), value.size()) !=
-        0)  // a const one may be read-only
+    // A const one may be read-only.
+    if (std::memcmp(variable->start, value.data(), value.size()) != 0)
       std::memcpy(variable->start, value.data(), value.size());
   }
 }

@@ -54,15 +54,15 @@ int check_format(const char* format, Code caller) {
     values += int(*type != '%') + int(std::count(start, size, '*'));
     const std::string_view letters(size, type);
     const bool has_size = letters.empty() || letters == "h" || letters == "l" || letters == "ll";
-    const bool has_precision = std::string_view(start, size).find(".*") == std::string_view::npos;
-    if ((!has_size || !has_precision || types.find(*type) == types.npos) && !was_reported(caller)) {
+    const bool has_type = types.find(*type) != types.npos;
+    const bool takes_precision = std::string_view(start, size).find(".*") != std::string_view::npos;
+    if ((!has_size || !has_type || takes_precision) && !was_reported(caller)) {
       report({"format",
               text("a GPU's printf does not have ", std::string(start, type + 1),
                    ", and may garble the values from there on"),
               {{"", caller}},
               "use a type of cdiouxXpeEfgGaAs, with no size but h, l or ll, and no .* in it. For a "
-              "size_t, write"
-              " %llu and cast it to unsigned long long."});
+              "size_t, write %llu and cast it to unsigned long long."});
     }
     start = std::strchr(type + 1, '%');
   }

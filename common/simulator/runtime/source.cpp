@@ -26,8 +26,8 @@ FILE* start_addr2line(const Image& image) {
   posix_spawn_file_actions_init(&actions);
   for (int stream : {0, 1, 2}) posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
   // Under an emulator, only the program itself can open its own file by that name.
-  const char* path = image.path.empty() ? "/proc/self/exe" : image.path.c_str();
-  const std::string program = text("/proc/", getpid(), "/fd/", open(path, O_RDONLY | O_CLOEXEC));
+  const std::string program =
+      text("/proc/", getpid(), "/fd/", open(image.file(), O_RDONLY | O_CLOEXEC));
   const char* words[] = {"addr2line", "--addresses",   "--inlines", "--functions",
                          "-e",        program.c_str(), nullptr};
   pid_t child = 0;

@@ -88,9 +88,9 @@ def check_local(tokens: list[Token], local: Local, outline: Outline) -> None:
 
 def check_locals(tokens: list[Token], outline: Outline) -> None:
     for code in device_code(tokens, outline):
-        for local in [] if code.is_constexpr else locals_of(tokens, code.body):
-            check_local(tokens, local, outline)
         if not code.is_constexpr:
+            for local in locals_of(tokens, code.body):
+                check_local(tokens, local, outline)
             check_counters(tokens, code.body)
         ask_for_warnings(tokens, code)
     if any(token.text.startswith("cudaMemcpy") for token in tokens):

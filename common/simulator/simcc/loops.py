@@ -17,9 +17,18 @@ NOT_PRIVATE = {"volatile", "static", "__shared__"}
 NARROW = {"char", "short", "int8_t", "uint8_t", "int16_t", "uint16_t"}
 WAYS_OUT = {"break", "return", "goto"}
 
-# Heads of loops, as in `int s = 0; s < n; s *= 2` and `size_t i = n; i >= 0; --i`.
-SCALES_ZERO = re.compile(r".*=0;[^;]*;\w+(\*|<<)=\d+|.*>=0;\w+(/|>>)=\d+")
-NEVER_NEGATIVE = re.compile(r"(?:unsigned(?:int)?|size_t|uint\d+_t)(\w+)=[^;]*;\1>=0;(--\1|\1--)")
+# Heads of loops, with their spaces left out.
+SCALES_ZERO = re.compile(
+    r"""  .* =0; [^;]*; \w+ (\*|<<)= \d+  # int s = 0; s < n; s *= 2
+        | .* >=0;       \w+ (/|>>)=  \d+  # int s = n; s >= 0; s /= 2""",
+    re.VERBOSE,
+)
+NEVER_NEGATIVE = re.compile(
+    r"""(?:unsigned(?:int)?|size_t|uint\d+_t) (?P<counter>\w+) =[^;]*;  # size_t i = n;
+        (?P=counter) >=0;                                               # i >= 0;
+        (--(?P=counter) | (?P=counter)--)                               # --i""",
+    re.VERBOSE,
+)
 
 
 def variables_in(tokens: list[Token], span: range) -> set[str]:
@@ -166,7 +175,7 @@ def mark_loop(
             mark_step(tokens, step, counter, "end_round_upwards")
     elif found := NEVER_NEGATIVE.fullmatch(head_of(tokens, step)):
         if stay_the_same(variables):
-            mark_step(tokens, step, found[1], "end_round_upwards")
+            mark_step(tokens, step, found["counter"], "end_round_upwards")
     elif SCALES_ZERO.fullmatch(head_of(tokens, step)) and tokens[step.start].text in variables:
         if stay_the_same(variables):
             mark_step(tokens, step, tokens[step.start].text, "end_round")

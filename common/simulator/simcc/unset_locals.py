@@ -25,7 +25,11 @@ TAKES_VALUES = re.compile(
 )
 OPERATORS = {*"+-*/%|^!~<>", "<=", ">=", "==", "!="}
 STORE = re.compile(r"(\*\w+|\]|->\w+)(\.\w+)*\+?=(?!=)|(^|\))atomic")
-UNSET_COUNTER = re.compile(r"(?:(?:unsigned|int|long|size_t|float) )+(\w+) ; \1 (?:<|>|!=)")
+# The start of a loop's head, with a space after each token.
+UNSET_COUNTER = re.compile(
+    r"((unsigned|int|long|size_t|float) )+(?P<counter>\w+) ; "  # int k;
+    r"(?P=counter) (<|>|!=)"  # k <
+)
 BROADCASTS = {"__shfl_sync", "__shfl", "shfl"}
 
 
@@ -217,9 +221,10 @@ def check_counters(tokens: list[Token], body: range) -> None:
             continue
         head = range(i + 2, tokens[i + 1].partner)
         if found := UNSET_COUNTER.match(" ".join(tokens[k].text for k in head)):
+            counter = found["counter"]
             semicolon = next(k for k in head if tokens[k].text == ";")
             tokens[semicolon].wrap(
-                after=f' ::simulator::found_unset("{found[1]}", {verdict(True)}), '
+                after=f' ::simulator::found_unset("{counter}", {verdict(True)}), '
             )
 
 
