@@ -26,7 +26,7 @@ inline constexpr uint8_t low_filling = 0xfe;
 template <class T>
 inline constexpr bool starts_unset = std::is_trivial_v<T> && !std::is_empty_v<T>;
 
-// Each byte of `bits` is the same.
+// What is larger than `bits` gets its lowest byte throughout.
 template <class T>
 SIMULATOR_UNSEEN void fill_with(uint64_t bits, T& variable) {
   using Element = std::remove_all_extents_t<T>;
@@ -58,12 +58,21 @@ SIMULATOR_UNSEEN void leave_unset(T& variable) {
 }
 
 // Whether a read of an unset value is a fault, or the value may yet be dropped. To find that out,
-// the runtime tries other garbage, and so it returns the bits to go on with.
+// the runtime tries other garbage, and so it returns the bits to go on with. After a fault those
+// are 0, since a loop that starts or ends at a huge number would all but never end.
 enum class Unset { fault, doubt };
 uint64_t found_unset(const char* name, Unset verdict) noexcept;
 
 // For a library's object, which has a cure of its own.
 void found_unset_object(const char* what, const char* cure) noexcept;
+
+// For what a loop's head declares with no value, and then reads. g++ may still warn of it.
+template <class T>
+SIMULATOR_UNSEEN std::nullptr_t found_unset_counter(const char* name, T& counter) {
+  if (starts_unset<T> && filling() != 0)
+    fill_with(with_hooks ? found_unset(name, Unset::fault) : 0, counter);
+  return nullptr;
+}
 
 SIMULATOR_UNSEEN void mark_set(bool& is_set) { is_set = true; }
 

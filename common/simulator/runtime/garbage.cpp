@@ -12,8 +12,9 @@
 namespace simulator {
 namespace {
 
-// As an integer or a float of any size: nothing, a large one, and a large one below zero.
-constexpr int64_t kinds_of_garbage[] = {0, 0x7f7f7f7f7f7f7f7f, int64_t(0xfefefefefefefefe)};
+// Nothing, and a number that a loop soon counts to. Then, as an integer or a float of any size, a
+// large one, and a large one below zero.
+constexpr int64_t kinds_of_garbage[] = {0, 3, 0x7f7f7f7f7f7f7f7f, int64_t(0xfefefefefefefefe)};
 
 constexpr int most_blocks_tried = 32;  // of one kernel
 constexpr itimerval patience = {.it_value = {.tv_sec = 2}};

@@ -61,7 +61,9 @@ uint64_t found_unset(const char* name, Unset verdict) noexcept {
                  "a local variable does not start at zero. Give it a value where it is declared, "
                  "as in `float sum = 0` or `int counts[8] = {}`. If another thread sets it, it "
                  "must be __shared__.");
-  } else if (fate == Fate::unknown) {
+    return 0;
+  }
+  if (fate == Fate::unknown) {
     warn_once(code, text("kernel ", observed->launch->kernel.load(), ": reads a value of ", name,
                          " that was never set. That is a fault, unless it is then dropped"));
   }

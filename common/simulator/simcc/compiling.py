@@ -91,7 +91,7 @@ def check_locals(tokens: list[Token], outline: Outline) -> None:
         if not code.is_constexpr:
             for local in locals_of(tokens, code.body):
                 check_local(tokens, local, outline)
-            check_counters(tokens, code.body)
+            check_counters(tokens, code.body, outline)
         ask_for_warnings(tokens, code)
     if any(token.text.startswith("cudaMemcpy") for token in tokens):
         for function in outline.functions:

@@ -148,3 +148,17 @@ def locals_of(tokens: list[Token], body: range) -> Iterator[Local]:
                     has_value = following in ("=", "{")
                     dimensions = declarator.subscripts
                     yield Local(name, statement.start, statement.stop, block, dimensions, has_value)
+
+
+def counters_of(tokens: list[Token], body: range) -> Iterator[Local]:
+    """What the heads of `for` loops declare with no value. Each scope ends with the condition."""
+    for i in body:
+        if tokens[i].text != "for":
+            continue
+        clauses = list(statements(tokens, range(i + 1, tokens[i + 1].partner)))
+        if len(clauses) != 2 or not is_declaration(tokens, clauses[0]):
+            continue
+        start, condition = clauses
+        for name in declarators(tokens, start):
+            if tokens[name + 1].text in (",", ";"):
+                yield Local(name, start.start, start.stop, range(i, condition.stop), 0, False)

@@ -7,14 +7,24 @@ value is looked at. It is filled with a huge number, and then one of three thing
 - An element or a member is compared with the filling.
 - For the rest, g++ warns where it can.
 
-A use is a fault if it builds on the value before anything may have set it, or stores a value that
-nothing sets. Any other value may yet be dropped, which runtime/garbage.h finds out.
+A use is a fault if it builds on the value before anything may have set it, stores a value that
+nothing sets, or steers a loop. Any other value may yet be dropped, which runtime/garbage.h finds
+out.
 """
 
 import re
 from enum import Enum
 
-from .declarations import Local, Mention, callee, is_declaration, mention_at, texts
+from .declarations import (
+    Local,
+    Mention,
+    bracket_around,
+    callee,
+    counters_of,
+    is_declaration,
+    mention_at,
+    texts,
+)
 from .outline import DeviceCode, Outline, statement_at
 from .tokens import Token
 
@@ -25,11 +35,7 @@ TAKES_VALUES = re.compile(
 )
 OPERATORS = {*"+-*/%|^!~<>", "<=", ">=", "==", "!="}
 STORE = re.compile(r"(\*\w+|\]|->\w+)(\.\w+)*\+?=(?!=)|(^|\))atomic")
-# The start of a loop's head, with a space after each token.
-UNSET_COUNTER = re.compile(
-    r"((unsigned|int|long|size_t|float) )+(?P<counter>\w+) ; "  # int k;
-    r"(?P=counter) (<|>|!=)"  # k <
-)
+CHOICE = re.compile(r"&&|\|\||\?")
 BROADCASTS = {"__shfl_sync", "__shfl", "shfl"}
 
 
@@ -67,7 +73,7 @@ def use_of(tokens: list[Token], mention: Mention, outline: Outline) -> Use:
         return Use.ASSIGNS
     if before.text in OPERATORS or after in OPERATORS | {"&", "?", "[", "]", "->"}:
         return Use.READS
-    if before.text in ("=", "return") and after in (";", ","):
+    if before.text in ("=", "return") and after in (";", ",", ")"):
         return Use.UNKNOWN if tokens[mention.first - 3].text == "&" else Use.READS
     return Use.READS if takes_values(tokens, callee(tokens, mention), outline) else Use.UNKNOWN
 
@@ -82,6 +88,15 @@ def is_built_on(tokens: list[Token], mention: Mention) -> bool:
     if "||" in words or "&&" in words or "shfl" in callee(tokens, mention):
         return False
     return callee(tokens, mention) == "if" or bool(re.search(rf"(^|\)){name}=[^=]", words))
+
+
+def steers_loop(tokens: list[Token], mention: Mention) -> bool:
+    """It stands in a loop's head, with no choice beside it that might drop it."""
+    bracket = bracket_around(tokens, mention.first)
+    while tokens[bracket].text != "{" and tokens[bracket - 1].text not in ("for", "while"):
+        bracket = bracket_around(tokens, bracket - 1)
+    head = texts(tokens, bracket, tokens[bracket].partner - bracket)
+    return head.startswith("(") and not CHOICE.search(head)
 
 
 def is_taken_whole(tokens: list[Token], mention: Mention) -> bool:
@@ -107,6 +122,8 @@ def is_stored(tokens: list[Token], mention: Mention) -> bool:
 def is_fault(tokens: list[Token], read: Mention, setters: list[Mention]) -> bool:
     """In `best = max(best, x)`, the read comes first."""
     start = statement_at(tokens, read.first).start
+    if steers_loop(tokens, read):
+        return True
     if not any(map(read.overlaps, setters)) and is_stored(tokens, read):
         return True
     earlier = (setter for setter in setters if setter.first < start)
@@ -214,18 +231,18 @@ def check_unset(
         compare_with_filling(tokens, reads, setters)
 
 
-def check_counters(tokens: list[Token], body: range) -> None:
-    """As in `for (int k; k < n; ++k)`."""
-    for i in body:
-        if tokens[i].text != "for":
+def check_counters(tokens: list[Token], body: range, outline: Outline) -> None:
+    """As in `for (int k; k < n; ++k)`. No statement can follow that declaration, so the check is
+    the value of one more variable."""
+    for counter in counters_of(tokens, body):
+        mentions = counter.mentions(tokens)
+        if not mentions or mentions[0].first < counter.semicolon:
             continue
-        head = range(i + 2, tokens[i + 1].partner)
-        if found := UNSET_COUNTER.match(" ".join(tokens[k].text for k in head)):
-            counter = found["counter"]
-            semicolon = next(k for k in head if tokens[k].text == ";")
-            tokens[semicolon].wrap(
-                after=f' ::simulator::found_unset("{counter}", {verdict(True)}), '
-            )
+        before = texts(tokens, counter.semicolon, mentions[0].first - counter.semicolon)
+        if use_of(tokens, mentions[0], outline) is Use.READS and not CHOICE.search(before):
+            name = tokens[counter.name].text
+            check = f'::simulator::found_unset_counter("{name}", {name})'
+            tokens[counter.semicolon].wrap(f", *{name}_check_ [[maybe_unused]] = {check}")
 
 
 def ask_for_warnings(tokens: list[Token], code: DeviceCode) -> None:

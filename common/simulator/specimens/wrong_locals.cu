@@ -64,10 +64,6 @@ __global__ void unset_index(Data d) {
   if (i < count) d.out[i] = 1;  // unset_index
 }
 
-__global__ void unset_counter(Data d) {
-  for (int k; k < d.values[0]; ++k) d.out[me()] = 1;  // unset_counter
-}
-
 __device__ void add_to(int& sum, int more) { sum += more; }
 
 __global__ void unset_by_reference(Data d) {
@@ -82,6 +78,34 @@ __global__ void unset_by_pointer(Data d) {
   int bins[4];  // unset_by_pointer
   for (int i = 0; i < 8; ++i) tally(bins, d.values[i]);
   d.out[me()] = bins[1];
+}
+
+// ---- Loops that such a variable steers, which must still end soon ----
+
+__global__ void unset_counter(Data d) {
+  for (int k; k < d.values[0]; ++k) d.out[me()] = 1;  // unset_counter
+}
+
+__global__ void unset_second_counter(Data d) {
+  for (unsigned size = 4, k; size > k; ++k) d.out[me()] += 1;  // unset_second_counter
+}
+
+__global__ void unset_limit(Data d) {
+  int size;
+  if (me() < count - 5) size = d.values[3];
+  for (int k = 0; k < (size + 1) / 2; ++k) d.out[me()] += 1;  // unset_limit
+}
+
+__global__ void unset_limit_copied(Data d) {
+  int size;
+  if (me() < count - 5) size = d.values[3];
+  const int half = size / 2;  // unset_limit_copied
+  for (int k = 0; k < half; ++k) d.out[me()] += 1;
+}
+
+__global__ void unset_stride(Data d) {
+  int stride;
+  for (int i = me(); i < count; i += stride) d.out[i] = 1;  // unset_stride
 }
 
 // ---- Variables that only some threads have set ----
@@ -186,9 +210,13 @@ int main(int argc, char** argv) {
           KERNEL(unset_pointer, "uses a local pointer that was never set"),
           KERNEL(unset_result, "uses the local variable result"),
           KERNEL(unset_index, "uses the local variable i,"),
-          KERNEL(unset_counter, "uses the local variable k,"),
           KERNEL(unset_by_reference, "uses the local variable sum"),
           KERNEL(unset_by_pointer, "uses the local variable bins"),
+          KERNEL(unset_counter, "uses the local variable k,"),
+          KERNEL(unset_second_counter, "uses the local variable k,"),
+          KERNEL(unset_limit, "uses the local variable size"),
+          KERNEL(unset_limit_copied, "uses the local variable size"),
+          KERNEL(unset_stride, "uses the local variable stride"),
           KERNEL(no_else, "uses the local variable left"),
           KERNEL(unset_flag, "uses the local variable is_odd"),
           KERNEL(unset_in_last_warp, "uses the local variable sum"),

@@ -54,6 +54,20 @@ class Rewriting(unittest.TestCase):
         ]:
             self.assertEqual(added("leave_unset", body), 0, body)
 
+    def test_a_counter_is_a_fault_only_if_the_condition_is_sure_to_read_it_first(self):
+        for head in ["int k; k < n && ok; ++k", "size_t n = 4, k; n > k;", "T *p; p != end; ++p"]:
+            self.assertEqual(added("found_unset_counter", f"for ({head}) {{}}"), 1, head)
+        for head in [
+            "int k = 0; k < n; ++k",
+            "k; k < n; ++k",
+            "int c; (c = next()) != 0;",
+            "int c; next(c);",
+            "int i = 0, size; i < n; i += size",
+            "int i = 0, last; i == 0 || last < 4; ++i",
+            "int k : all",
+        ]:
+            self.assertEqual(added("found_unset_counter", f"for ({head}) {{}}"), 0, head)
+
     def test_a_power_draws_a_warning_only_where_it_is_cut(self):
         def is_warned_of(body):
             with contextlib.redirect_stderr(io.StringIO()) as said:
