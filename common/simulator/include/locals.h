@@ -82,10 +82,10 @@ SIMULATOR_UNSEEN void expect_flag(bool& is_set, const char* name, Unset verdict,
   is_set = true;  // one mistake draws one report
 }
 
-// For numbers that go straight to a function which may build on them. What that reads is not seen.
+// For what goes straight to a function that builds on it. What that reads is not seen.
 template <class T>
 SIMULATOR_UNSEEN void try_unset([[maybe_unused]] const char* name, [[maybe_unused]] T& variable) {
-  if constexpr (with_hooks && std::is_arithmetic_v<std::remove_all_extents_t<T>>)
+  if constexpr (with_hooks && starts_unset<std::remove_all_extents_t<T>>)
     fill_with(found_unset(name, Unset::doubt), variable);
 }
 
@@ -113,6 +113,26 @@ SIMULATOR_UNSEEN T read_no_filling(const char* name, Unset verdict, T value) {
 template <class T, std::enable_if_t<!std::is_arithmetic_v<std::decay_t<T>>, int> = 0>
 SIMULATOR_UNSEEN T&& read_no_filling(const char* /*name*/, Unset /*verdict*/, T&& object) {
   return static_cast<T&&>(object);
+}
+
+// ---- Members that a constructor leaves out ----
+
+// Elsewhere than on a thread's stack, memory has its own record of what was written.
+void fill_if_local(const volatile void* start, size_t bytes) noexcept;
+void try_filled_words(const char* name, const volatile void* start, size_t bytes) noexcept;
+
+template <class T>
+SIMULATOR_UNSEEN void leave_member_unset([[maybe_unused]] T& member) {
+  if constexpr (with_hooks && starts_unset<std::remove_all_extents_t<T>>)
+    fill_if_local(__builtin_addressof(member), sizeof member);
+}
+
+// The name of a class also stands before a pointer to one, and in the type of a container.
+template <class T>
+SIMULATOR_UNSEEN void try_unset_members([[maybe_unused]] const char* name,
+                                        [[maybe_unused]] T& object) {
+  if constexpr (with_hooks && !std::is_trivial_v<T> && !std::is_const_v<T>)
+    try_filled_words(name, __builtin_addressof(object), sizeof object);
 }
 
 // ---- Arrays whose address is passed on ----

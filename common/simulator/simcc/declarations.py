@@ -50,14 +50,14 @@ class Local:
         ]
 
 
-def mention_at(tokens: list[Token], first: int) -> Mention:
+def mention_at(tokens: list[Token], first: int, to_member: tuple[str, ...] = (".",)) -> Mention:
     mention = Mention(first, first, 0, ())
     while True:
         following = tokens[mention.last + 1]
         if following.text == "[":
             mention.subscripts += 0 if mention.members else 1
             mention.last = following.partner
-        elif following.text == "." and tokens[mention.last + 3].text != "(":
+        elif following.text in to_member and tokens[mention.last + 3].text != "(":
             mention.last += 2
             mention.members += (tokens[mention.last].text,)
         else:
@@ -144,8 +144,8 @@ def locals_of(tokens: list[Token], body: range) -> Iterator[Local]:
             for name in declarators(tokens, statement):
                 declarator = mention_at(tokens, name)
                 following = tokens[declarator.last + 1].text
-                if tokens[name - 1].text != "&" and following in (",", ";", "=", "{"):
-                    has_value = following in ("=", "{")
+                if tokens[name - 1].text != "&" and following in (",", ";", "=", "{", "("):
+                    has_value = following not in (",", ";")
                     dimensions = declarator.subscripts
                     yield Local(name, statement.start, statement.stop, block, dimensions, has_value)
 

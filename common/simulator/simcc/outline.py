@@ -9,6 +9,10 @@ from .tokens import Token, outermost
 NOT_NAMES = {"__attribute__", "__launch_bounds__", "alignas", "decltype", "noexcept", "requires"}
 NOT_NAMES |= {"sizeof", "static_assert", "__declspec", "asm", "__asm__", "__maxnreg__"}
 
+# A declaration in a class is passed over if it has one of these.
+NOT_MEMBERS = {"static", "using", "typedef", "friend", "struct", "class", "union", "enum"}
+NOT_MEMBERS |= {"static_assert", "operator", "("}
+
 
 @dataclass
 class Function:
@@ -31,8 +35,16 @@ class Function:
 
 
 @dataclass
+class Class:
+    name: str
+    without_value: list[str]  # its own members, if they are declared with none
+    methods: list[Function]
+
+
+@dataclass
 class Outline:
     functions: list[Function] = field(default_factory=list)
+    classes: list[Class] = field(default_factory=list)  # but no unions
     variables: list[range] = field(default_factory=list)  # declarations, without their semicolon
     members: list[range] = field(default_factory=list)  # those of them that are in a class
     other_names: set[str] = field(default_factory=set)  # of types, members and variables
@@ -103,6 +115,33 @@ def is_initialiser(tokens: list[Token], head: list[int], brace: int) -> bool:
     return after_colon and (tokens[brace - 1].is_name or tokens[brace - 1].text == ">")
 
 
+def members_without_value(tokens: list[Token], declaration: range) -> list[str]:
+    if any(tokens[i].text in NOT_MEMBERS for i in declaration):
+        return []
+    names = []
+    for name in declarators(tokens, declaration):
+        after = (tokens[i].text for i in outermost(tokens, name + 1, declaration.stop + 1))
+        if tokens[name].is_name and next((t for t in after if t != "["), "") in (",", ";"):
+            names.append(tokens[name].text)
+    return names
+
+
+def read_class(tokens: list[Token], head: list[int], brace: int, outline: Outline) -> None:
+    variables_before, functions_before = len(outline.variables), len(outline.functions)
+    read_scope(tokens, brace + 1, tokens[brace].partner, outline)
+    members = outline.variables[variables_before:]
+    outline.members += members
+    words = [tokens[i].text for i in head]
+    if "union" in words or "enum" in words:
+        return
+    own = set(outermost(tokens, brace + 1, tokens[brace].partner))  # and not an inner class's
+    name = words[words.index(":") - 1 if ":" in words else -1]
+    declarations = [each for each in members if each.start in own]
+    without_value = [n for each in declarations for n in members_without_value(tokens, each)]
+    methods = [each for each in outline.functions[functions_before:] if each.head.start in own]
+    outline.classes.append(Class(name, without_value, methods))
+
+
 def read_scope(tokens: list[Token], start: int, end: int, outline: Outline) -> None:
     for i in outermost(tokens, start, end):
         if tokens[i].text not in ("{", ";"):
@@ -123,9 +162,7 @@ def read_scope(tokens: list[Token], start: int, end: int, outline: Outline) -> N
             read_scope(tokens, i + 1, after - 1, outline)
         else:
             if words & {"struct", "class", "union"} and not name and "=" not in words:
-                known = len(outline.variables)
-                read_scope(tokens, i + 1, after - 1, outline)
-                outline.members += outline.variables[known:]
+                read_class(tokens, head, i, outline)
             continue  # the declaration goes on to its semicolon
         start = after
 

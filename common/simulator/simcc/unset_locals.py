@@ -12,134 +12,13 @@ nothing sets, or steers a loop. Any other value may yet be dropped, which runtim
 out.
 """
 
-import re
-from enum import Enum
-
-from .declarations import (
-    Local,
-    Mention,
-    bracket_around,
-    callee,
-    counters_of,
-    is_declaration,
-    mention_at,
-    texts,
-)
-from .outline import DeviceCode, Outline, statement_at
+from .callees import built_on_by_callees
+from .declarations import Local, Mention, callee, counters_of, texts
+from .outline import DeviceCode, Outline
 from .tokens import Token
+from .uses import CHOICE, Use, is_fault, is_passed_on, is_taken_whole, is_updated, use_of
 
-EXTREMES = re.compile(r"f?(min|max)f?|u?l*(min|max)")
-TAKES_VALUES = re.compile(
-    EXTREMES.pattern + r"|if|while|switch|printf|atomic\w+|__\w+|shfl\w*|int|unsigned|float|double"
-    r"|(f?abs|fma|r?sqrt|exp|log|pow|sin|cos|tanh?|floor|ceil)f?"
-)
-OPERATORS = {*"+-*/%|^!~<>", "<=", ">=", "==", "!="}
-STORE = re.compile(r"(\*\w+|\]|->\w+)(\.\w+)*\+?=(?!=)|(^|\))atomic")
-CHOICE = re.compile(r"&&|\|\||\?")
 BROADCASTS = {"__shfl_sync", "__shfl", "shfl"}
-
-
-class Use(Enum):
-    ASSIGNS = "assigns"
-    READS = "reads"  # and may change it too, as += does
-    UNKNOWN = "unknown"  # such as an argument, which may be a reference
-
-
-def is_counted(tokens: list[Token], mention: Mention) -> bool:
-    around = {texts(tokens, mention.first - 2, 2), texts(tokens, mention.last + 1, 2)}
-    return bool(around & {"++", "--"})
-
-
-def is_updated(tokens: list[Token], mention: Mention) -> bool:
-    operator = texts(tokens, mention.last + 1, 2)
-    return is_counted(tokens, mention) or bool(re.fullmatch(r"([-+*/%|^&]|<<|>>)=", operator))
-
-
-def takes_values(tokens: list[Token], name: str, outline: Outline) -> bool:
-    heads = [function.head for function in outline.functions if function.name == name]
-    if not heads:
-        return bool(TAKES_VALUES.fullmatch(name))
-    return not any(tokens[i].text == "&" for head in heads for i in head)
-
-
-def use_of(tokens: list[Token], mention: Mention, outline: Outline) -> Use:
-    before, after = tokens[mention.first - 1], tokens[mention.last + 1].text
-    is_declared = before.is_name and before.text not in ("return", "else")
-    if is_declared or after in (".", "(") or texts(tokens, mention.first - 2, 2) == ">>":
-        return Use.UNKNOWN
-    if before.text == "&" and tokens[mention.first - 2].text != "&":
-        return Use.UNKNOWN
-    if after == "=" and before.text != "*":
-        return Use.ASSIGNS
-    if before.text in OPERATORS or after in OPERATORS | {"&", "?", "[", "]", "->"}:
-        return Use.READS
-    if before.text in ("=", "return") and after in (";", ",", ")"):
-        return Use.UNKNOWN if tokens[mention.first - 3].text == "&" else Use.READS
-    return Use.READS if takes_values(tokens, callee(tokens, mention), outline) else Use.UNKNOWN
-
-
-def is_built_on(tokens: list[Token], mention: Mention) -> bool:
-    """As in `sum += x`, `best = max(best, x)` and `if (x > best)`."""
-    statement = statement_at(tokens, mention.first)
-    words = texts(tokens, statement.start, len(statement))
-    name = re.escape(texts(tokens, mention.first, mention.last + 1 - mention.first))
-    if is_updated(tokens, mention):
-        return True
-    if "||" in words or "&&" in words or "shfl" in callee(tokens, mention):
-        return False
-    return callee(tokens, mention) == "if" or bool(re.search(rf"(^|\)){name}=[^=]", words))
-
-
-def steers_loop(tokens: list[Token], mention: Mention) -> bool:
-    """It stands in a loop's head, with no choice beside it that might drop it."""
-    bracket = bracket_around(tokens, mention.first)
-    while tokens[bracket].text != "{" and tokens[bracket - 1].text not in ("for", "while"):
-        bracket = bracket_around(tokens, bracket - 1)
-    head = texts(tokens, bracket, tokens[bracket].partner - bracket)
-    return head.startswith("(") and not CHOICE.search(head)
-
-
-def is_taken_whole(tokens: list[Token], mention: Mention) -> bool:
-    """As in `out[i] = part[k]`, `sum += part[k]`, `max(best, part[k])` and `counts[k]++`."""
-    is_right_side = tokens[mention.first - 1].text + tokens[mention.last + 1].text == "=;"
-    is_compared = bool(EXTREMES.fullmatch(callee(tokens, mention)))
-    return is_right_side or is_compared or is_counted(tokens, mention)
-
-
-def is_passed_on(tokens: list[Token], mention: Mention) -> bool:
-    """To a new variable, or to other lanes, which are the usual ways for a value to be dropped."""
-    statement = statement_at(tokens, mention.first)
-    return "shfl" in callee(tokens, mention) or is_declaration(tokens, statement)
-
-
-def is_stored(tokens: list[Token], mention: Mention) -> bool:
-    """As in `if (i < n) out[i] = x + 1`, `*out = x`, `out->y = x` and `atomicAdd(out, x)`."""
-    statement = statement_at(tokens, mention.first)
-    before = texts(tokens, statement.start, mention.first - statement.start)
-    return bool(STORE.search(before)) and not is_declaration(tokens, statement)
-
-
-def is_fault(tokens: list[Token], read: Mention, setters: list[Mention]) -> bool:
-    """In `best = max(best, x)`, the read comes first."""
-    start = statement_at(tokens, read.first).start
-    if steers_loop(tokens, read):
-        return True
-    if not any(map(read.overlaps, setters)) and is_stored(tokens, read):
-        return True
-    earlier = (setter for setter in setters if setter.first < start)
-    return is_built_on(tokens, read) and not any(map(read.overlaps, earlier))
-
-
-def is_built_on_by_callee(tokens: list[Token], mention: Mention, outline: Outline) -> bool:
-    """As in `add_to(sum, x)` and `count(bins)`, where that function has a += on a parameter."""
-    for function in outline.functions:
-        if function.name != callee(tokens, mention):
-            continue
-        parameters = {tokens[i].text for i in function.head if tokens[i].is_name}
-        uses = (mention_at(tokens, i) for i in function.body if tokens[i].text in parameters)
-        if any(is_updated(tokens, use) for use in uses):
-            return True
-    return False
 
 
 def has_lambda(tokens: list[Token], scope: range) -> bool:
@@ -221,7 +100,7 @@ def check_unset(
     tokens[local.semicolon].wrap(after=f" {fill};")
     if is_pointer:
         return  # the runtime knows the filling in an address
-    if mentions[0] in setters and is_built_on_by_callee(tokens, mentions[0], outline):
+    if mentions[0] in setters and any(built_on_by_callees(tokens, mentions[0], outline)):
         name = tokens[local.name].text
         tokens[local.semicolon].wrap(after=f' ::simulator::try_unset("{name}", {name});')
     if by_flag:

@@ -64,6 +64,23 @@ __global__ void set_by_constructor(Data d) {
   atomicAdd(d.out, total);
 }
 
+// Its slots are left unset, and the unused ones are stored with the rest.
+struct List {
+  __device__ List() : size(0) {}  // NOLINT(clang-analyzer-optin.*)
+  __device__ void push(int value) { slots[size++] = value; }
+  int size;
+  int slots[3];
+};
+
+__device__ int stored_lists[count][4];
+
+__global__ void stored_with_free_slots(Data d) {
+  List list;
+  list.push(d.values[me()]);
+  memcpy(stored_lists[me()], &list, sizeof list);
+  atomicAdd(d.out, stored_lists[me()][1]);
+}
+
 __device__ int add_up(const int* first, const int* end) {
   return first == end ? 0 : *first + add_up(first + 1, end);
 }
@@ -91,6 +108,7 @@ int main(int argc, char** argv) {
                           KERNEL(read_and_dropped, ""),
                           KERNEL(set_elsewhere, ""),
                           KERNEL(set_by_constructor, ""),
+                          KERNEL(stored_with_free_slots, ""),
                           KERNEL(arrays_passed_on, ""),
                       });
 }

@@ -80,6 +80,56 @@ __global__ void unset_by_pointer(Data d) {
   d.out[me()] = bins[1];
 }
 
+__device__ void pull(float3* force, float by) { force->x += by; }
+__device__ void interact(float mass, float3* force) { pull(force, 2 * mass); }
+
+__global__ void unset_two_calls_away(Data d) {
+  float3 force;  // unset_two_calls_away
+  interact(float(d.values[me()]), &force);
+  d.out[me()] = force.x > 0;
+}
+
+struct Sum {
+  __device__ void add(int more) { value += more; }
+  int value;
+};
+
+__global__ void unset_in_method(Data d) {
+  Sum sum;  // unset_in_method
+  sum.add(d.values[me()]);
+  d.out[me()] = sum.value;
+}
+
+// ---- Members that a constructor leaves out ----
+
+struct Colour {
+  __device__ Colour() {}  // NOLINT(modernize-use-equals-default): as ray tracers have it
+  __device__ void operator+=(int light) { red += light; }
+  int red;
+};
+
+__global__ void empty_constructor(Data d) {
+  Colour colour;  // empty_constructor
+  colour += d.values[me()];
+  d.out[me()] = colour.red;
+}
+
+class Mean {
+ public:
+  __device__ explicit Mean(int size) : size_(size) {}
+  __device__ void add(int value) { sum_ += value; }
+  __device__ int value() const { return sum_ / size_; }
+
+ private:
+  int size_, sum_;
+};
+
+__global__ void forgotten_member(Data d) {
+  Mean mean(4);  // forgotten_member
+  for (int i = 0; i < 4; ++i) mean.add(d.values[i]);
+  d.out[me()] = mean.value();
+}
+
 // ---- Loops that such a variable steers, which must still end soon ----
 
 __global__ void unset_counter(Data d) {
@@ -212,6 +262,10 @@ int main(int argc, char** argv) {
           KERNEL(unset_index, "uses the local variable i,"),
           KERNEL(unset_by_reference, "uses the local variable sum"),
           KERNEL(unset_by_pointer, "uses the local variable bins"),
+          KERNEL(unset_two_calls_away, "uses the local variable force"),
+          KERNEL(unset_in_method, "uses the local variable sum"),
+          KERNEL(empty_constructor, "uses a member of the local variable colour"),
+          KERNEL(forgotten_member, "its constructor gives that member no value"),
           KERNEL(unset_counter, "uses the local variable k,"),
           KERNEL(unset_second_counter, "uses the local variable k,"),
           KERNEL(unset_limit, "uses the local variable size"),

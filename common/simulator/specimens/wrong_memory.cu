@@ -38,6 +38,11 @@ __global__ void stages(Data d) {
 }
 void shared_size(Data d) { stages<<<blocks, threads, threads>>>(d); }
 
+__global__ void shared_pointer(Data d) {
+  __shared__ int* row;
+  row[threadIdx.x] = d.values[me()];  // shared_pointer
+}
+
 __global__ void overruns_local(Data d) {
   int digits[4] = {};
   digits[threadIdx.x % 5] = d.values[me()];  // overruns_local
@@ -161,6 +166,7 @@ int main(int argc, char** argv) {
           HOST(large_block, "32 x 33 x 1 threads"),
           HOST(launch_bounds, "__launch_bounds__ allow 64"),
           HOST(much_shared, "65536 bytes of shared memory"),
+          KERNEL(shared_pointer, "write `extern __shared__ float s[]`"),
           KERNEL(unwritten_shared, "updates shared memory (sum) that nothing has written"),
           KERNEL(unwritten_padding, "block 5, thread 0: reads shared memory (staged) that nothing"),
           HOST(short_copy, "that nothing has written, at offset 768"),

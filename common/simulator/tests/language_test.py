@@ -91,11 +91,31 @@ class Rewriting(unittest.TestCase):
             self.assertFalse(is_warned_of(body), body)
 
     def test_a_local_is_tried_only_where_a_function_may_build_on_it(self):
-        for callee, tries in [("x += 1;", 1), ("x = 1;", 0)]:
-            code = (
-                f"__device__ void g(int& x) {{ {callee} }} __device__ void f() {{ int a; g(a); }}"
-            )
+        for callee, tries in [
+            ("x += 1;", 1),
+            ("x = max(x, n);", 1),
+            ("h(x);", 1),
+            ("x = 1;", 0),
+            ("x = 0; x += 1;", 0),
+            ("x = n--;", 0),
+            ("g(n, x);", 0),
+        ]:
+            code = f"""__device__ void h(int& y) {{ ++y; }}
+                       __device__ void g(int n, int& x) {{ {callee} }}
+                       __device__ void f() {{ int a; g(1, a); }}"""
             self.assertEqual(best_translation(code).count("try_unset"), tries, callee)
+
+    def test_a_constructor_fills_only_the_members_that_nothing_else_can_have_set(self):
+        for members, filled in [
+            ("int a, b[2]; __device__ S() {}", ["a", "b"]),
+            ("__device__ S(int n) : a(n) { b = 0; } private: int a, b, *c;", ["c"]),
+            ("int a = 0, b{}, c : 4; static int d; using E = int; __device__ S() {}", []),
+            ("union { int a; float b; }; struct I { int c; }; __device__ S() {}", []),
+            ("int a; __device__ S(int n) : a(n) {} __device__ S() : S(0) {}", []),
+            ("int a; S() {} __device__ ~S() {}", []),
+        ]:
+            translation = best_translation(f"struct S {{ {members} }};")
+            self.assertEqual(re.findall(r"leave_member_unset\((\w+)", translation), filled, members)
 
     def test_the_host_is_left_alone(self):
         code = "int f(float x, int n) { int unset; return int(x) << n + unset; }"
