@@ -36,13 +36,15 @@ bool on_device();
 void* static_shared(const char* name, size_t bytes) noexcept;
 void* dynamic_shared() noexcept;
 
-// An element of an extern __shared__ array, in a function that has two: see simcc/extern_arrays.py.
+// An element of an extern __shared__ array, in a function that has two names for one: see
+// simcc/extern_arrays.py.
+enum class Named { array, pointer };
 enum class NamedUse { reads, writes, updates };
-void use_by_name(const volatile void* address, size_t bytes, const char* name,
+void use_by_name(const volatile void* address, size_t bytes, const char* name, Named kind,
                  NamedUse use) noexcept;
 template <class T>
-SIMULATOR_INLINE T&& by_name(T&& element, const char* name, NamedUse use) {
-  if (with_hooks) use_by_name(__builtin_addressof(element), sizeof element, name, use);
+SIMULATOR_INLINE T&& by_name(T&& element, const char* name, Named kind, NamedUse use) {
+  if (with_hooks) use_by_name(__builtin_addressof(element), sizeof element, name, kind, use);
   return static_cast<T&&>(element);
 }
 

@@ -29,6 +29,7 @@ struct Byte {
 struct Loss {
   Store lost;
   Store by;
+  Named kind;
   uint64_t turn;
 };
 
@@ -88,11 +89,11 @@ void used_by_name(const Block& block, const NamedAccess& access) {
   for (Byte& byte : std::span(state.bytes).subspan(access.offset, access.bytes)) {
     if (access.use != NamedUse::writes) {
       if (byte.earlier.name == access.name) {
-        const Loss loss{byte.earlier, byte.latest, block.turn};
+        const Loss loss{byte.earlier, byte.latest, access.kind, block.turn};
         if (byte.is_lost) keep_first(state.first_loss, loss);
         if (byte.is_lost && !byte.was_blank) state.loses_data = true;
-        if (byte.earlier.thread == block.thread && byte.earlier.syncs == syncs)
-          keep_first(state.first_stale_read, loss);
+        const bool is_recent = byte.earlier.thread == block.thread && byte.earlier.syncs == syncs;
+        if (is_recent && access.kind == Named::array) keep_first(state.first_stale_read, loss);
       }
       byte.read_by = access.name;
     }
@@ -124,7 +125,14 @@ bool launch_ended(const Launch& launch) {
   }
   if (const std::optional<Loss>& loss = all.first_loss) {
     const size_t smaller = std::min(all.extents[loss->lost.name], all.extents[loss->by.name]);
-    if (all.loses_data || all.touched + smaller <= launch.shape.shared_bytes) {
+    const bool has_room = all.touched + smaller <= launch.shape.shared_bytes;
+    if (loss->kind == Named::pointer && all.loses_data && has_room) {
+      report_overlap(launch, *loss,
+                     "both point to the start of the memory. Make the second point to where the "
+                     "first ends, as in `float* b = a + n`.");
+      return true;
+    }
+    if (loss->kind == Named::array && (all.loses_data || has_room)) {
       report_overlap(launch, *loss,
                      "all extern __shared__ arrays start at the same address. Declare one, and "
                      "make each other a pointer to where the one before it ends. The launch needs "

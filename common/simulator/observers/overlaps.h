@@ -5,6 +5,9 @@
 //
 // It is a mistake in any case if one thread does all three with no barrier or fence between.
 // nvcc takes the names for separate memory, and so hands it the value that was overwritten.
+//
+// Two pointers to the start of one array are more often meant. They are a mistake only if the value
+// was no blank, and that room is left untouched too.
 #pragma once
 
 #include "../runtime/events.h"

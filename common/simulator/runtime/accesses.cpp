@@ -148,12 +148,12 @@ int64_t atomic(const volatile void* address, int bytes, Atomic kind, Change chan
   return apply<uint16_t>(block, address, change, a, b, may_poll, site.code);
 }
 
-void use_by_name(const volatile void* address, size_t bytes, const char* name,
+void use_by_name(const volatile void* address, size_t bytes, const char* name, Named kind,
                  NamedUse use) noexcept {
   const Region* memory = observed != nullptr ? observed->dynamic_shared : nullptr;
   if (memory == nullptr || !memory->holds(address, bytes)) return;
-  events::used_by_name(*observed,
-                       {size_t(memory->offset_of(address)), bytes, name, use, SIMULATOR_CALLER});
+  events::used_by_name(
+      *observed, {size_t(memory->offset_of(address)), bytes, name, kind, use, SIMULATOR_CALLER});
 }
 
 void check_host_copy(void* to, const void* from, size_t bytes, const void* caller) {

@@ -54,6 +54,7 @@ struct NamedAccess {
   size_t offset;
   size_t bytes;
   std::string_view name;
+  Named kind;
   NamedUse use;
   Code code;
 };

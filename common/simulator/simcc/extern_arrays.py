@@ -1,10 +1,22 @@
-"""Where a function has two `extern __shared__` arrays, each use of an element says by which name
-it is made. They start at one address, so nothing else could tell observers/overlaps.cpp."""
+"""Where a function has two `extern __shared__` arrays, or two pointers to the start of one, each
+use of an element says by which name it is made. They start at one address, so nothing else could
+tell observers/overlaps.cpp."""
 
+import re
+
+from .declarations import locals_of, texts
 from .outline import Function, Outline, declarators, statement_at
 from .tokens import Token
 
 BEFORE_A_VALUE = {"return", "else", "do"}
+
+# What follows a pointer's name where it is declared, with the spaces left out.
+AT_THE_START = re.compile(
+    r"""= (\([^()]+\) | \w+_cast<[^()]+>)?  # = (float*)
+        \(? &? (?P<array>\w+) (\[0\])? \)?  # &all[0]
+        [,;]""",
+    re.VERBOSE,
+)
 
 
 def change_after(tokens: list[Token], end: int) -> str:
@@ -46,7 +58,25 @@ def elements_in(tokens: list[Token], function: Function, outer_names: set[str]) 
     return found
 
 
-def name_element(tokens: list[Token], at: int) -> None:
+def elements_by_pointer(
+    tokens: list[Token], function: Function, outer_names: set[str]
+) -> list[int]:
+    """The name in each `name[...]` of a pointer to the start of such an array, and to no other
+    place."""
+    arrays = set(outer_names)
+    for i in function.body:
+        if tokens[i].text == "__shared__":
+            arrays |= names_in(tokens, statement_at(tokens, i))
+    found: list[int] = []
+    for local in locals_of(tokens, function.body) if arrays else ():
+        start = AT_THE_START.match(texts(tokens, local.name + 1, local.semicolon - local.name))
+        uses = [mention.first for mention in local.mentions(tokens)]
+        if start and start["array"] in arrays and all(tokens[i + 1].text == "[" for i in uses):
+            found += uses
+    return found
+
+
+def name_element(tokens: list[Token], at: int, kind: str) -> None:
     last = at
     while tokens[last + 1].text == "[":
         last = tokens[last + 1].partner
@@ -59,13 +89,18 @@ def name_element(tokens: list[Token], at: int) -> None:
             return
         use = "updates"
     tokens[at].wrap("::simulator::by_name(")
-    tokens[last].wrap(after=f', "{tokens[at].text}", ::simulator::NamedUse::{use})')
+    how = f"::simulator::Named::{kind}, ::simulator::NamedUse::{use}"
+    tokens[last].wrap(after=f', "{tokens[at].text}", {how})')
 
 
 def name_extern_elements(tokens: list[Token], outline: Outline) -> None:
     outer_names = {name for each in outline.variables for name in names_in(tokens, each)}
     for function in outline.functions:
-        elements = elements_in(tokens, function, outer_names) if function.on_device else []
-        if len({tokens[i].text for i in elements}) > 1:
-            for i in elements:
-                name_element(tokens, i)
+        if not function.on_device:
+            continue
+        for kind, find in [("array", elements_in), ("pointer", elements_by_pointer)]:
+            elements = find(tokens, function, outer_names)
+            if len({tokens[i].text for i in elements}) > 1:
+                for i in elements:
+                    name_element(tokens, i, kind)
+                break

@@ -71,6 +71,16 @@ __global__ void one_array(Data d) {
   atomicAdd(d.out, one_name[threadIdx.x]);
 }
 
+// nvcc sees that two pointers are to one array, so no barrier is needed between them.
+__global__ void changed_by_pointer(Data d) {
+  extern __shared__ int memory[];
+  int* values = memory;
+  auto* inverse = reinterpret_cast<unsigned*>(memory);
+  values[threadIdx.x] = ~d.values[me()];
+  inverse[threadIdx.x] = ~inverse[threadIdx.x];
+  atomicAdd(d.out, values[threadIdx.x]);
+}
+
 template <void (*kernel)(Data), int arrays>
 void with_room(Data d) {
   kernel<<<blocks, threads, sizeof(int) * arrays * threads>>>(d);
@@ -146,6 +156,7 @@ int main(int argc, char** argv) {
                           {"side_by_side", "", with_room<side_by_side, 2>},
                           {"cleared_and_copied_wide", "", with_room<cleared_and_copied_wide, 2>},
                           {"changed_in_place", "", with_room<changed_in_place, 2>},
+                          {"changed_by_pointer", "", with_room<changed_by_pointer, 2>},
                           {"one_array", "", with_room<one_array, 1>},
                           KERNEL(counter_in_memory, ""),
                           KERNEL(one_thread_decides, ""),

@@ -44,6 +44,18 @@ void two_externs(Data d) { difference<<<blocks, threads, 2 * sizeof(int) * threa
 
 void room_for_one(Data d) { difference<<<blocks, threads, sizeof(int) * threads>>>(d); }
 
+__global__ void carve(Data d) {
+  extern __shared__ int memory[];
+  int* first = memory;
+  int* second = memory;
+  first[threadIdx.x] = 2 * d.values[me()];  // two_pointers
+  second[threadIdx.x] = d.values[me()];     // two_pointers
+  __syncthreads();
+  atomicAdd(d.out, first[threadIdx.x ^ 1] - second[threadIdx.x ^ 1]);
+}
+
+void two_pointers(Data d) { carve<<<blocks, threads, 2 * sizeof(int) * threads>>>(d); }
+
 // With two sizes of element the threads race as well, which is the same mistake.
 extern __shared__ double weights[];
 extern __shared__ int counts[];
@@ -164,6 +176,7 @@ int main(int argc, char** argv) {
                           KERNEL(absent_lane_as_index, "shuffles from lane 0"),
                           HOST(two_externs, "arrays left and right overlap"),
                           HOST(room_for_one, "arrays left and right overlap"),
+                          HOST(two_pointers, "both point to the start of the memory"),
                           HOST(two_sizes, "arrays weights and counts overlap"),
                           HOST(unseen_alias, "nvcc takes two names for separate memory"),
                           KERNEL(unrolled_tail, "volatile does not order threads"),
