@@ -54,6 +54,14 @@ void update(BlasCall& call, const Operand& out, double alpha, double beta, auto 
   call.store(out, sum);
 }
 
+// Parts of one matrix may lie in among each other, so only the starts are compared.
+void expect_apart(BlasCall& call, const Operand& out, const Factor& in, int batch) {
+  if (in.operand.rows == 0 || in.operand.columns == 0) return;
+  if (call.of_batch(out, batch).array.start != call.of_batch(in.operand, batch).array.start) return;
+  call.stop(text("writes ", out.name, " over ", in.operand.name, ", which it is still reading"),
+            "a product cannot be made in place. Give the result an array of its own.");
+}
+
 // The type of alpha and beta.
 cudaDataType type_of_factors(cublasComputeType_t compute) {
   switch (compute) {
@@ -118,6 +126,7 @@ Status gemv(Call from, Operation of_a, int m, int n, const void* alpha, Array a,
     for (int batch = 0; batch < batches; ++batch) {
       update(call, call.of_batch(out, batch), scale, kept, [&] {
         const Numbers left = matrix.load(call, batch);
+        expect_apart(call, out, in, batch);
         return product_of(left, in.load(call, batch));
       });
     }
@@ -157,6 +166,8 @@ Status gemm(Call from, Operation of_a, Operation of_b, int m, int n, int k, cons
     for (int batch = 0; batch < batches; ++batch) {
       update(call, call.of_batch(out, batch), scale, kept, [&] {
         const Numbers first = shortened(left.load(call, batch), bits);
+        expect_apart(call, out, left, batch);
+        expect_apart(call, out, right, batch);
         return product_of(first, shortened(right.load(call, batch), bits));
       });
     }

@@ -62,6 +62,10 @@ const char* cure_for(const Race& race, const std::set<Code>& contested, bool coo
   const bool one_warp = one_block && a.thread / warpSize == b.thread / warpSize;
   const bool any_atomic = a.use == Use::atomic || b.use == Use::atomic;
   const bool lost_update = contested.contains(a.code) || contested.contains(b.code);
+  if (source_of(a.code).in_curand && source_of(b.code).in_curand) {
+    return "each draw changes the random state, so give each thread its own. Seed them all alike, "
+           "with the thread's number in the grid as the sequence.";
+  }
   if (lost_update && !race.listened) {
     return "each thread reads the old value and then stores a new one, so some updates are lost. "
            "Use an atomic, such as atomicAdd or atomicMax, or combine the values in a tree.";

@@ -100,7 +100,8 @@ std::string cure_for_pitch(const Region& region) {
               "start + row * pitch), and copy it with cudaMemcpy2D.");
 }
 
-std::string cure_for_kernel(const Region& region) {
+std::string cure_for_kernel(const Region& region, Code code) {
+  if (source_of(code).in_curand) return "seed each random state first, with curand_init.";
   if (region.space == Space::shared) {
     return "shared memory does not start at zero. Give it a value first, also in threads that have "
            "no element, and then call __syncthreads().";
@@ -121,7 +122,7 @@ std::string cure_for_kernel(const Region& region) {
        text(block.name_of(*block.thread), ": ", access.use == Use::atomic ? "updates " : "reads ",
             access.region.title(), " that nothing has written, at offset ", access.offset),
        {{"", access.site.code}},
-       cure_for_kernel(access.region)}};
+       cure_for_kernel(access.region, access.site.code)}};
 }
 
 [[gnu::noinline, gnu::cold]] void report_host_read(const Region& source, bool of_copy, Code code) {

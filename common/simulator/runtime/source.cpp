@@ -72,6 +72,7 @@ Source look_up(Code code) {
     const std::string& place = frame.place;
     auto under = [&](const char* folder) { return place.find(folder) != std::string::npos; };
     source.in_thrust |= under("/thrust/");
+    source.in_curand |= under("/curand_kernel.h");
     if (under("/thrust/") && !under(".cu")) source.of_thrust = frame.function;
     if (settled) continue;
     settled = !under("/thrust/") && !under("/include/c++/") && !under("/usr/include/") &&

@@ -15,6 +15,7 @@ struct Source {
   std::string file = "?";  // relative, if it lies in the current folder
   int line = 0;
   bool in_thrust = false;  // it is Thrust's code, or was inlined into that
+  bool in_curand = false;  // so it uses a random state
   std::string of_thrust;   // the name of the outermost of Thrust's functions there
 
   std::string place() const { return file + ':' + std::to_string(line); }

@@ -34,7 +34,7 @@ float* zeros() {
 // clang-format off
 void square(cublasHandle_t h, const float* a, int lda, const float* beta, float* c) {
   const int n = side;
-  cublasSgemm(h, as_is, as_is, n, n, n, &one, a, lda, a, n, beta, c, n);  // host_matrix short_rows short_result unset_result other_stream device_factor
+  cublasSgemm(h, as_is, as_is, n, n, n, &one, a, lda, a, n, beta, c, n);  // host_matrix short_rows short_result unset_result other_stream device_factor in_place
 }
 // clang-format on
 
@@ -47,6 +47,11 @@ void short_rows(Data /*d*/) { square(new_handle(), zeros(), side - 1, &zero, zer
 void short_result(Data /*d*/) { square(new_handle(), zeros(), side, &zero, room(elements - 1)); }
 void unset_result(Data /*d*/) { square(new_handle(), zeros(), side, &one, room(elements)); }
 void device_factor(Data /*d*/) { square(new_handle(), zeros(), side, zeros(), zeros()); }
+
+void in_place(Data /*d*/) {
+  float* matrix = zeros();
+  square(new_handle(), matrix, side, &zero, matrix);
+}
 
 __global__ void set_first(float* values) {
   values[0] = 1;  // other_stream
@@ -71,13 +76,17 @@ void bytes_for_count(Data /*d*/) {
 
 __global__ void seed_one(curandState* state) { curand_init(1, 0, 0, state); }
 __global__ void draw(curandState* state, int* out) {
-  out[me()] = int(curand(state));  // shared_state
+  out[me()] = int(curand(state));  // shared_state unseeded_states
 }
 
 void shared_state(Data d) {
   auto* state = reinterpret_cast<curandState*>(room(elements));
   seed_one<<<1, 1>>>(state);
   draw<<<1, 2>>>(state, d.out);
+}
+
+void unseeded_states(Data d) {
+  draw<<<1, 1>>>(reinterpret_cast<curandState*>(room(elements)), d.out);
 }
 
 __global__ void never_seeded(Data d) {
@@ -130,9 +139,11 @@ int main(int argc, char** argv) {
                           HOST(short_result, "cublasSgemm writes C out of bounds"),
                           HOST(unset_result, "cublasSgemm reads C in global memory"),
                           HOST(device_factor, "reads beta on the host, through a device pointer"),
+                          HOST(in_place, "cublasSgemm writes C over A"),
                           HOST(other_stream, "race between streams"),
                           HOST(bytes_for_count, "writes its output out of bounds"),
-                          HOST(shared_state, "data race"),
+                          HOST(shared_state, "give each thread its own"),
+                          HOST(unseeded_states, "seed each random state first"),
                           KERNEL(never_seeded, "call curand_init"),
                           KERNEL(never_filled, "call fill_fragment"),
                           HOST(short_texture, "reads out of bounds"),
