@@ -118,13 +118,15 @@ SIMULATOR_UNSEEN T&& read_no_filling(const char* /*name*/, Unset /*verdict*/, T&
 // ---- Members that a constructor leaves out ----
 
 // Elsewhere than on a thread's stack, memory has its own record of what was written.
-void fill_if_local(const volatile void* start, size_t bytes) noexcept;
-void try_filled_words(const char* name, const volatile void* start, size_t bytes) noexcept;
+void fill_if_local(volatile void* start, size_t bytes) noexcept;
+void try_filled_words(const char* name, volatile void* start, size_t bytes) noexcept;
 
+// No reference can be bound to a packed member, and an array that ends a struct may have no size.
 template <class T>
-SIMULATOR_UNSEEN void leave_member_unset([[maybe_unused]] T& member) {
-  if constexpr (with_hooks && starts_unset<std::remove_all_extents_t<T>>)
-    fill_if_local(__builtin_addressof(member), sizeof member);
+SIMULATOR_UNSEEN void leave_member_unset([[maybe_unused]] volatile void* member) {
+  constexpr bool has_size = !std::is_array_v<T> || std::extent_v<T> > 0;
+  if constexpr (with_hooks && has_size && starts_unset<std::remove_all_extents_t<T>>)
+    fill_if_local(member, sizeof(T));
 }
 
 // The name of a class also stands before a pointer to one, and in the type of a container.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../runtime/words.h"
 #include "blas_call.h"
 #include "small_floats.h"
 

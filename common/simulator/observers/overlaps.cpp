@@ -126,7 +126,10 @@ bool launch_ended(const Launch& launch) {
   if (const std::optional<Loss>& loss = all.first_loss) {
     const size_t smaller = std::min(all.extents[loss->lost.name], all.extents[loss->by.name]);
     const bool has_room = all.touched + smaller <= launch.shape.shared_bytes;
-    if (loss->kind == Named::pointer && all.loses_data && has_room) {
+    size_t side_by_side = 0;
+    for (const auto& [name, extent] : all.extents) side_by_side += extent;
+    const bool fits_exactly = has_room && side_by_side == launch.shape.shared_bytes;
+    if (loss->kind == Named::pointer && all.loses_data && fits_exactly) {
       report_overlap(launch, *loss,
                      "both point to the start of the memory. Make the second point to where the "
                      "first ends, as in `float* b = a + n`.");

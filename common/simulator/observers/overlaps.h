@@ -7,7 +7,7 @@
 // nvcc takes the names for separate memory, and so hands it the value that was overwritten.
 //
 // Two pointers to the start of one array are more often meant. They are a mistake only if the value
-// was no blank, and that room is left untouched too.
+// was no blank, and the untouched room is just what it takes to keep them apart.
 #pragma once
 
 #include "../runtime/events.h"

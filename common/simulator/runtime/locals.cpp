@@ -78,7 +78,7 @@ uint64_t found_unset(const char* name, Unset verdict) noexcept {
                 "must be __shared__.");
 }
 
-void fill_if_local(const volatile void* start, size_t bytes) noexcept {
+void fill_if_local(volatile void* start, size_t bytes) noexcept {
   if (running == nullptr) return;
   const auto address = reinterpret_cast<uintptr_t>(start);
   const auto lowest = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
@@ -86,7 +86,7 @@ void fill_if_local(const volatile void* start, size_t bytes) noexcept {
     std::memset(const_cast<void*>(start), uint8_t(filling()), bytes);
 }
 
-void try_filled_words(const char* name, const volatile void* start, size_t bytes) noexcept {
+void try_filled_words(const char* name, volatile void* start, size_t bytes) noexcept {
   if (running == nullptr || reinterpret_cast<uintptr_t>(start) % sizeof(uint32_t) != 0) return;
   const std::span words(static_cast<uint32_t*>(const_cast<void*>(start)), bytes / sizeof(uint32_t));
   const auto filled = uint32_t(filling());

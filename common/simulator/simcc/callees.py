@@ -1,5 +1,7 @@
-"""Follows a variable into the functions of its file, to see whether they build on its value. It
-goes by names, so of two overloads either may answer."""
+"""Follows a variable into the functions of its file, to see whether they build on its value.
+
+A wrong "yes" is worse than a wrong "no": an object may rightly be stored with padding or free slots
+that nothing has set, and garbage that is tried in those would then seem to be used."""
 
 from collections.abc import Iterator
 from itertools import dropwhile
@@ -7,7 +9,15 @@ from itertools import dropwhile
 from .declarations import Mention, bracket_around, callee, mention_at
 from .outline import Function, Outline, declarators, without_templates
 from .tokens import Token, outermost
-from .uses import first_uses, is_built_on
+from .uses import (
+    first_uses,
+    follows_if,
+    is_built_on,
+    is_counted,
+    is_target,
+    is_updated,
+    steers_loop,
+)
 
 MOST_CALLS_AWAY = 4
 
@@ -29,40 +39,71 @@ def parameters_of(tokens: list[Token], function: Function) -> list[int]:
     return declarators(tokens, range(bracket + 1, tokens[bracket].partner))
 
 
-def as_argument(tokens: list[Token], mention: Mention, outline: Outline) -> Iterator[list[Mention]]:
-    """The mentions of the parameter that it becomes."""
-    if tokens[mention.last + 1].text not in (",", ")", "+"):
+def uses_through_pointer(tokens: list[Token], mentions: list[Mention]) -> list[Mention]:
+    """None, if the pointer itself is moved. A test of it is no use of what it points to."""
+    bare = [mention for mention in mentions if mention.first == mention.last]
+    for mention in bare:
+        is_dereferenced = tokens[mention.first - 1].text == "*"
+        if is_counted(tokens, mention) or (is_updated(tokens, mention) and not is_dereferenced):
+            return []
+    tests = [each for each in bare if callee(tokens, each) == "if" or steers_loop(tokens, each)]
+    return [mention for mention in mentions if mention not in tests]
+
+
+def sure_first_uses(
+    tokens: list[Token], function: Function, mentions: list[Mention]
+) -> Iterator[Mention]:
+    """Not one in a branch, if the function also sets it: an earlier call may have gone that way."""
+    targets = [mention for mention in mentions if is_target(tokens, mention)]
+    for use in first_uses(tokens, mentions):
+        if not (any(map(use.overlaps, targets)) and follows_if(tokens, function.body.start, use)):
+            yield use
+
+
+def as_argument(tokens: list[Token], mention: Mention, outline: Outline) -> Iterator[Mention]:
+    """The first uses of the parameter that it becomes. Overloads cannot be told apart."""
+    wanted = callee(tokens, mention)
+    called = [each for each in outline.functions if each.body and each.name == wanted]
+    if len(called) != 1 or tokens[mention.last + 1].text not in (",", ")", "+"):
         return
     before = outermost(tokens, bracket_around(tokens, mention.first) + 1, mention.first)
     position = sum(tokens[i].text == "," for i in before)
-    for function in outline.functions:
-        if function.name != callee(tokens, mention):
-            continue
-        for name in parameters_of(tokens, function)[position : position + 1]:
-            found = mentions_in(tokens, function, tokens[name].text)
-            if tokens[name - 1].text in ("*", "__restrict__"):  # a test of the pointer is no use
-                found = [m for m in found if m.last > m.first or callee(tokens, m) != "if"]
-            yield found
+    for name in parameters_of(tokens, called[0])[position : position + 1]:
+        found = mentions_in(tokens, called[0], tokens[name].text)
+        if tokens[name - 1].text in ("*", "__restrict__"):
+            found = uses_through_pointer(tokens, found)
+        yield from sure_first_uses(tokens, called[0], found)
 
 
-def as_object(tokens: list[Token], mention: Mention, outline: Outline) -> Iterator[list[Mention]]:
-    """The mentions of each member, in the method that is called on it."""
-    if tokens[mention.last + 1].text != ".":
+def as_object(
+    tokens: list[Token], mention: Mention, outline: Outline, type_names: set[str]
+) -> Iterator[Mention]:
+    """The first uses of each member, in the method that is called on it."""
+    if tokens[mention.last + 1].text != "." or mention.members:
         return
     for kind in outline.classes:
-        for method in kind.methods:
-            if method.name == tokens[mention.last + 2].text:
-                yield from (mentions_in(tokens, method, name) for name in kind.without_value)
+        called = [each for each in kind.methods if each.name == tokens[mention.last + 2].text]
+        if kind.name not in type_names or len(called) != 1:
+            continue
+        for name in kind.without_value:
+            yield from sure_first_uses(tokens, called[0], mentions_in(tokens, called[0], name))
 
 
 def built_on_by_callees(
-    tokens: list[Token], mention: Mention, outline: Outline, calls_away: int = 1
+    tokens: list[Token],
+    mention: Mention,
+    outline: Outline,
+    type_names: set[str],
+    calls_away: int = 1,
 ) -> Iterator[Mention]:
     """The += in what `add_to(sum, x)` or `total.add(x)` calls, if it is the first use there."""
     if calls_away > MOST_CALLS_AWAY:
         return
-    for uses in (*as_argument(tokens, mention, outline), *as_object(tokens, mention, outline)):
-        for use in first_uses(tokens, uses):
-            if is_built_on(tokens, use):
-                yield use
-            yield from built_on_by_callees(tokens, use, outline, calls_away + 1)
+    uses = [
+        *as_argument(tokens, mention, outline),
+        *as_object(tokens, mention, outline, type_names),
+    ]
+    for use in uses:
+        if is_built_on(tokens, use) or steers_loop(tokens, use):
+            yield use
+        yield from built_on_by_callees(tokens, use, outline, type_names, calls_away + 1)

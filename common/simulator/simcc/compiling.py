@@ -32,7 +32,7 @@ from .sides import files_that_ask, with_host_side
 from .stepping import pad_calls
 from .tokens import SourceError, Token, outermost, tokenise
 from .unset_locals import ask_for_warnings, check_counters, check_unset
-from .unset_members import check_members, fill_members
+from .unset_members import check_members
 
 # The code must keep the order of the source, and each access must stay whole and in one place.
 # In both copies, each variable must be reached by its own name, and not from an anchor near it.
@@ -67,9 +67,7 @@ LOST_CHECKS = (
 )
 
 
-def check_local(
-    tokens: list[Token], local: Local, outline: Outline, filled: dict[str, set[str]]
-) -> None:
+def check_local(tokens: list[Token], local: Local, outline: Outline) -> None:
     """What is added comes after the semicolon, so `int a[4], *p = a;` is first cut in two."""
     mentions = local.mentions(tokens)
     if not mentions:
@@ -86,18 +84,20 @@ def check_local(
     give_margins(tokens, local, mentions, outline)
     if not local.has_value:
         check_unset(tokens, local, mentions, outline)
-    check_members(tokens, local, outline, filled)
     tokens[local.semicolon].wrap(after=specifiers and f" {specifiers} ")
 
 
 def check_locals(tokens: list[Token], outline: Outline) -> None:
-    filled = fill_members(tokens, outline)
+    all_locals: list[Local] = []
     for code in device_code(tokens, outline):
         if not code.is_constexpr:
             for local in locals_of(tokens, code.body):
-                check_local(tokens, local, outline, filled)
+                check_local(tokens, local, outline)
+                all_locals.append(local)
             check_counters(tokens, code.body, outline)
         ask_for_warnings(tokens, code)
+    for kind in outline.classes:
+        check_members(tokens, kind, all_locals, outline)
     if any(token.text.startswith("cudaMemcpy") for token in tokens):
         for function in outline.functions:
             make_host_arrays_known(tokens, function)

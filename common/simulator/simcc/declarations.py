@@ -4,7 +4,7 @@ types, so it passes over whatever it is not sure of."""
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .outline import declarators, without_templates
+from .outline import declarators, end_of_body, without_templates
 from .tokens import Token, outermost, spelled
 
 # fmt: off
@@ -48,6 +48,11 @@ class Local:
             if tokens[i].text == tokens[self.name].text
             and tokens[i - 1].text not in (".", "->", "::")
         ]
+
+
+def type_names_of(tokens: list[Token], local: Local) -> set[str]:
+    """Its type's name is among them."""
+    return {token.text for token in tokens[local.start : local.name]}
 
 
 def mention_at(tokens: list[Token], first: int, to_member: tuple[str, ...] = (".",)) -> Mention:
@@ -150,15 +155,17 @@ def locals_of(tokens: list[Token], body: range) -> Iterator[Local]:
                     yield Local(name, statement.start, statement.stop, block, dimensions, has_value)
 
 
-def counters_of(tokens: list[Token], body: range) -> Iterator[Local]:
-    """What the heads of `for` loops declare with no value. Each scope ends with the condition."""
+def counters_of(tokens: list[Token], body: range) -> Iterator[tuple[Local, range]]:
+    """What the heads of `for` loops declare with no value, each with its loop's condition."""
     for i in body:
         if tokens[i].text != "for":
             continue
-        clauses = list(statements(tokens, range(i + 1, tokens[i + 1].partner)))
+        close = tokens[i + 1].partner
+        clauses = list(statements(tokens, range(i + 1, close)))
         if len(clauses) != 2 or not is_declaration(tokens, clauses[0]):
             continue
         start, condition = clauses
+        scope = range(i, end_of_body(tokens, close + 1))
         for name in declarators(tokens, start):
             if tokens[name + 1].text in (",", ";"):
-                yield Local(name, start.start, start.stop, range(i, condition.stop), 0, False)
+                yield Local(name, start.start, start.stop, scope, 0, False), condition

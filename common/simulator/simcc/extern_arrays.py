@@ -71,8 +71,12 @@ def elements_by_pointer(
     for local in locals_of(tokens, function.body) if arrays else ():
         start = AT_THE_START.match(texts(tokens, local.name + 1, local.semicolon - local.name))
         uses = [mention.first for mention in local.mentions(tokens)]
-        if start and start["array"] in arrays and all(tokens[i + 1].text == "[" for i in uses):
-            found += uses
+        if not start or start["array"] not in arrays:
+            continue
+        arrays.add(tokens[local.name].text)
+        later = [i for i in uses if tokens[i - 1].text + tokens[i + 1].text != "=;"]
+        if all(tokens[i + 1].text == "[" for i in later):
+            found += later
     return found
 
 

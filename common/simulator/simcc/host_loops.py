@@ -7,7 +7,7 @@ own. So it becomes a lambda, and include/host_loops.h tests the arrays before it
 
 import re
 
-from .outline import Function, Outline, declarators
+from .outline import Function, Outline, declarators, end_of_statement
 from .tokens import Token, outermost
 
 NUMBER_TYPE = re.compile(r"int|unsigned|long|short|char|bool|float|double|size_t|u?int\d*(_t)?")
@@ -18,20 +18,6 @@ HARMLESS = re.compile(
 REFUSED = {"return", "goto", "do", "switch", "case", "default", "try", "throw", "static", "new"}
 REFUSED |= {"delete", "asm", "__asm__", "co_await", "co_yield", "co_return", "->", "__func__"}
 ON_THE_DEVICE = {"__device__", "__constant__", "__managed__"}
-
-
-def end_of_statement(tokens: list[Token], i: int) -> int:
-    """Its last token."""
-    if tokens[i].text == "{":
-        return tokens[i].partner
-    if tokens[i].text in ("for", "while", "if") and tokens[i + 1].text == "(":
-        end = end_of_statement(tokens, tokens[i + 1].partner + 1)
-        if tokens[i].text == "if" and tokens[end + 1].text == "else":
-            return end_of_statement(tokens, end + 2)
-        return end
-    while tokens[i].text not in (";", "}", ""):
-        i = max(i, tokens[i].partner) + 1
-    return i
 
 
 def ends_a_value(tokens: list[Token], i: int) -> bool:

@@ -7,8 +7,7 @@ from itertools import pairwise
 
 from .declarations import bracket_around, texts
 from .extern_arrays import BEFORE_A_VALUE, change_after, follows_increment
-from .host_loops import end_of_statement
-from .outline import Function, Outline, declarators, statement_at
+from .outline import Function, Outline, declarators, end_of_body, end_of_statement, statement_at
 from .tokens import Token, outermost
 
 BUILT_IN = {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"}
@@ -202,14 +201,6 @@ def mark_loops_of(tokens: list[Token], function: Function, constants: set[str]) 
             mark_loop(tokens, is_own, range(i + 2, close), range(close, close), body)
         elif len(ends) == 2:
             mark_loop(tokens, is_own, range(ends[0] + 1, ends[1]), range(ends[1] + 1, close), body)
-
-
-def end_of_body(tokens: list[Token], i: int) -> int:
-    """Its last token or, for the statements that end_of_statement does not know, a later one."""
-    end = end_of_statement(tokens, i)
-    while tokens[end + 1].text == "else":
-        end = end_of_statement(tokens, end + 2)
-    return end
 
 
 def constants_of(tokens: list[Token], outline: Outline) -> set[str]:

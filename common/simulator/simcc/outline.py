@@ -37,8 +37,10 @@ class Function:
 @dataclass
 class Class:
     name: str
-    without_value: list[str]  # its own members, if they are declared with none
     methods: list[Function]
+    without_value: list[str] = field(default_factory=list)  # members that are declared with none
+    in_default_values: set[str] = field(default_factory=set)  # the words of the others' values
+    members_and_bases: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -115,15 +117,19 @@ def is_initialiser(tokens: list[Token], head: list[int], brace: int) -> bool:
     return after_colon and (tokens[brace - 1].is_name or tokens[brace - 1].text == ">")
 
 
-def members_without_value(tokens: list[Token], declaration: range) -> list[str]:
-    if any(tokens[i].text in NOT_MEMBERS for i in declaration):
-        return []
-    names = []
-    for name in declarators(tokens, declaration):
-        after = (tokens[i].text for i in outermost(tokens, name + 1, declaration.stop + 1))
-        if tokens[name].is_name and next((t for t in after if t != "["), "") in (",", ";"):
-            names.append(tokens[name].text)
-    return names
+def read_members(tokens: list[Token], declaration: range, kind: Class) -> None:
+    head = outermost(tokens, declaration.start, declaration.stop)
+    names = [i for i in declarators(tokens, declaration) if tokens[i].is_name]
+    value = next((i for i in head if tokens[i].text in ("=", "{")), declaration.stop)
+    in_values = (i for i in range(value, declaration.stop) if i not in names)
+    kind.in_default_values |= {tokens[i].text for i in in_values}
+    if any(tokens[i].text in NOT_MEMBERS for i in head):
+        return
+    for name in names:
+        kind.members_and_bases.add(tokens[name].text)
+        after = (tokens[i].text for i in head if i > name and tokens[i].text != "[")
+        if next(after, ",") == ",":
+            kind.without_value.append(tokens[name].text)
 
 
 def read_class(tokens: list[Token], head: list[int], brace: int, outline: Outline) -> None:
@@ -136,10 +142,12 @@ def read_class(tokens: list[Token], head: list[int], brace: int, outline: Outlin
         return
     own = set(outermost(tokens, brace + 1, tokens[brace].partner))  # and not an inner class's
     name = words[words.index(":") - 1 if ":" in words else -1]
-    declarations = [each for each in members if each.start in own]
-    without_value = [n for each in declarations for n in members_without_value(tokens, each)]
     methods = [each for each in outline.functions[functions_before:] if each.head.start in own]
-    outline.classes.append(Class(name, without_value, methods))
+    kind = Class(name, methods, members_and_bases=set(words) - {name})
+    for declaration in members:
+        if declaration.start in own:
+            read_members(tokens, declaration, kind)
+    outline.classes.append(kind)
 
 
 def read_scope(tokens: list[Token], start: int, end: int, outline: Outline) -> None:
@@ -215,3 +223,25 @@ def statement_at(tokens: list[Token], i: int) -> range:
     while end + 1 < len(tokens) and tokens[end].text not in (";", "}"):
         end = max(end, tokens[end].partner) + 1
     return range(start, end)
+
+
+def end_of_statement(tokens: list[Token], i: int) -> int:
+    """Its last token."""
+    if tokens[i].text == "{":
+        return tokens[i].partner
+    if tokens[i].text in ("for", "while", "if") and tokens[i + 1].text == "(":
+        end = end_of_statement(tokens, tokens[i + 1].partner + 1)
+        if tokens[i].text == "if" and tokens[end + 1].text == "else":
+            return end_of_statement(tokens, end + 2)
+        return end
+    while tokens[i].text not in (";", "}", ""):
+        i = max(i, tokens[i].partner) + 1
+    return i
+
+
+def end_of_body(tokens: list[Token], i: int) -> int:
+    """Its last token or, for the statements that end_of_statement does not know, a later one."""
+    end = end_of_statement(tokens, i)
+    while tokens[end + 1].text == "else":
+        end = end_of_statement(tokens, end + 2)
+    return end

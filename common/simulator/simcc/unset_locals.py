@@ -13,10 +13,20 @@ out.
 """
 
 from .callees import built_on_by_callees
-from .declarations import Local, Mention, callee, counters_of, texts
+from .declarations import Local, Mention, callee, counters_of, texts, type_names_of
 from .outline import DeviceCode, Outline
 from .tokens import Token
-from .uses import CHOICE, Use, is_fault, is_passed_on, is_taken_whole, is_updated, use_of
+from .uses import (
+    CHOICE,
+    Use,
+    first_uses,
+    is_fault,
+    is_passed_on,
+    is_taken_whole,
+    is_updated,
+    steers_loop,
+    use_of,
+)
 
 BROADCASTS = {"__shfl_sync", "__shfl", "shfl"}
 
@@ -54,7 +64,8 @@ def follow_by_flag(
     for setter in setters:
         tokens[setter.first].wrap(f"(::simulator::mark_set({flag}), ", ")")
     for read in reads:
-        fault = is_fault(tokens, read, setters) and not is_passed_on(tokens, read)
+        is_used = is_fault(tokens, read, setters) or steers_loop(tokens, read)
+        fault = is_used and not is_passed_on(tokens, read)
         check = f'::simulator::expect_flag({flag}, "{name}", {verdict(fault)}, {name})'
         put_before(tokens, read, check)
 
@@ -74,6 +85,14 @@ def compare_with_filling(tokens: list[Token], reads: list[Mention], setters: lis
         check = "expect_no_filling" if is_updated(tokens, read) else "read_no_filling"
         tokens[read.first].wrap(f' ::simulator::{check}("{name}", {verdict(read in faults)}, ')
         tokens[read.last].wrap(after=")")
+
+
+def is_built_on_elsewhere(
+    tokens: list[Token], local: Local, mentions: list[Mention], outline: Outline
+) -> bool:
+    type_names = type_names_of(tokens, local)
+    uses = first_uses(tokens, mentions)
+    return any(any(built_on_by_callees(tokens, use, outline, type_names)) for use in uses)
 
 
 def check_unset(
@@ -100,7 +119,7 @@ def check_unset(
     tokens[local.semicolon].wrap(after=f" {fill};")
     if is_pointer:
         return  # the runtime knows the filling in an address
-    if mentions[0] in setters and any(built_on_by_callees(tokens, mentions[0], outline)):
+    if not by_flag and is_built_on_elsewhere(tokens, local, mentions, outline):
         name = tokens[local.name].text
         tokens[local.semicolon].wrap(after=f' ::simulator::try_unset("{name}", {name});')
     if by_flag:
@@ -110,15 +129,22 @@ def check_unset(
         compare_with_filling(tokens, reads, setters)
 
 
+def is_read_unset(tokens: list[Token], counter: Local, condition: range, outline: Outline) -> bool:
+    """Nothing in the loop sets it, or the condition is sure to read it first."""
+    mentions = counter.mentions(tokens)
+    uses = [use_of(tokens, mention, outline) for mention in mentions]
+    if not mentions or uses[0] is not Use.READS or mentions[0].first < counter.semicolon:
+        return False
+    before = texts(tokens, condition.start, mentions[0].first - condition.start)
+    is_read_first = mentions[0].first in condition and not CHOICE.search(before)
+    return is_read_first or set(uses) == {Use.READS}
+
+
 def check_counters(tokens: list[Token], body: range, outline: Outline) -> None:
     """As in `for (int k; k < n; ++k)`. No statement can follow that declaration, so the check is
     the value of one more variable."""
-    for counter in counters_of(tokens, body):
-        mentions = counter.mentions(tokens)
-        if not mentions or mentions[0].first < counter.semicolon:
-            continue
-        before = texts(tokens, counter.semicolon, mentions[0].first - counter.semicolon)
-        if use_of(tokens, mentions[0], outline) is Use.READS and not CHOICE.search(before):
+    for counter, condition in counters_of(tokens, body):
+        if is_read_unset(tokens, counter, condition, outline):
             name = tokens[counter.name].text
             check = f'::simulator::found_unset_counter("{name}", {name})'
             tokens[counter.semicolon].wrap(f", *{name}_check_ [[maybe_unused]] = {check}")

@@ -1,50 +1,83 @@
-"""Does for the members that a constructor leaves out what unset_locals.py does for variables. The
-constructor fills them, and a local object that is built on at once is searched for that filling."""
+"""Does for the members that a constructor leaves out what unset_locals.py does for variables.
 
-from .callees import built_on_by_callees
-from .declarations import Local
+A constructor fills such a member only if some local object's first use of it is no assignment. An
+object that is then built on is searched for that filling."""
+
+from .callees import built_on_by_callees, mentions_in
+from .declarations import Local, type_names_of
 from .outline import Class, Function, Outline
-from .tokens import Token
-from .uses import first_uses, is_built_on
+from .tokens import Token, outermost
+from .uses import first_uses, follows_if, is_built_on, is_target
 
 
-def left_out_by(tokens: list[Token], method: Function, kind: Class) -> list[str]:
-    """The members with no value that a constructor for the device does not mention."""
-    head = [tokens[i].text for i in method.head]
-    is_constructor = method.name == kind.name and "~" not in head
-    if not (is_constructor and method.on_device and method.body) or "constexpr" in head:
+def initialisers_of(tokens: list[Token], constructor: Function) -> list[str]:
+    """The words from the colon to the body."""
+    head = outermost(tokens, constructor.head.start, constructor.head.stop)
+    colon = max((i for i in head if tokens[i].text == ":"), default=0)
+    if tokens[colon - 1].text in ("", "public", "protected", "private"):
         return []
-    if "this" in head or f": {kind.name} " in " ".join(head):
-        return []  # other code has been at work before its body
-    mentioned = {*head, *(tokens[i].text for i in method.body)}
-    return [name for name in kind.without_value if name not in mentioned]
+    return [token.text for token in tokens[colon : constructor.head.stop]]
 
 
-def fill_members(tokens: list[Token], outline: Outline) -> dict[str, set[str]]:
-    """Returns the members that may be filled, by the name of their class."""
-    filled: dict[str, set[str]] = {}
-    for kind in outline.classes:
-        for method in kind.methods:
-            for member in left_out_by(tokens, method, kind):
-                tokens[method.body.start].wrap(after=f" ::simulator::leave_member_unset({member});")
-                filled.setdefault(kind.name, set()).add(member)
-    return filled
+def left_out_by(tokens: list[Token], method: Function, kind: Class) -> set[str]:
+    """If it is a constructor for the device. The filling comes first in its body, so whatever runs
+    before that must be understood: no method, and no other constructor."""
+    head = {tokens[i].text for i in method.head}
+    if method.name != kind.name or not (method.on_device and method.body):
+        return set()
+    initialisers = initialisers_of(tokens, method)
+    earlier = {*initialisers, *kind.in_default_values}
+    if head & {"~", "constexpr"} or earlier & {"this", *(each.name for each in kind.methods)}:
+        return set()
+    if initialisers and initialisers[1] not in kind.members_and_bases:
+        return set()
+
+    def is_assigned(name: str) -> bool:
+        mentions = mentions_in(tokens, method, name)
+        targets = [tokens[each.first - 1] for each in mentions if is_target(tokens, each)]
+        if name in head:  # a parameter hides it
+            return any(before.text == "->" for before in targets)
+        return any(not before.is_name for before in targets)  # `float sum = 0` hides it too
+
+    return {name for name in kind.without_value if name not in earlier and not is_assigned(name)}
+
+
+def names_in_operators(tokens: list[Token], outline: Outline) -> set[str]:
+    operators = (function for function in outline.functions if function.name == "operator")
+    return {tokens[i].text for function in operators for i in function.body}
+
+
+def names_built_on(tokens: list[Token], local: Local, outline: Outline) -> set[str]:
+    names: set[str] = set()
+    for use in first_uses(tokens, local.mentions(tokens)):
+        if local.has_value and follows_if(tokens, local.semicolon, use):
+            continue  # as in `if (hit.found) hit.distance *= 2`
+        for inner in built_on_by_callees(tokens, use, outline, type_names_of(tokens, local)):
+            names |= {tokens[inner.first].text, *inner.members}
+        if is_built_on(tokens, use) and tokens[use.last + 1].text != ".":
+            names |= set(use.members) or names_in_operators(tokens, outline)
+    return names
 
 
 def check_members(
-    tokens: list[Token], local: Local, outline: Outline, filled: dict[str, set[str]]
+    tokens: list[Token], kind: Class, all_locals: list[Local], outline: Outline
 ) -> None:
-    """It must be a filled member that is built on. A list whose count is set may well be stored
-    with slots that are not."""
-    members = {m for token in tokens[local.start : local.name] for m in filled.get(token.text, ())}
-    if not members:
+    left_out = [(method, left_out_by(tokens, method, kind)) for method in kind.methods]
+    may_be_unset = {name for _, names in left_out for name in names}
+    if not may_be_unset:
         return
-    built_on: set[str] = set()
-    for use in first_uses(tokens, local.mentions(tokens)):
-        for inner in built_on_by_callees(tokens, use, outline):
-            built_on |= {tokens[inner.first].text, *inner.members}
-        if is_built_on(tokens, use) and tokens[use.last + 1].text != ".":
-            built_on |= set(use.members) or members
-    if built_on & members:
-        name = tokens[local.name].text
-        tokens[local.semicolon].wrap(after=f' ::simulator::try_unset_members("{name}", {name});')
+    used: set[str] = set()
+    for local in all_locals:
+        if kind.name not in type_names_of(tokens, local):
+            continue
+        built_on = names_built_on(tokens, local, outline) & may_be_unset
+        used |= built_on
+        used |= {name for use in first_uses(tokens, local.mentions(tokens)) for name in use.members}
+        if built_on:
+            name = tokens[local.name].text
+            check = f'::simulator::try_unset_members("{name}", {name})'
+            tokens[local.semicolon].wrap(after=f" {check};")
+    for method, names in left_out:
+        for name in sorted(names & used):
+            fill = f"leave_member_unset<decltype(this->{name})>(__builtin_addressof(this->{name}))"
+            tokens[method.body.start].wrap(after=f" ::simulator::{fill};")

@@ -5,7 +5,7 @@ from enum import Enum
 
 from .declarations import Mention, bracket_around, callee, is_declaration, texts
 from .outline import Outline, statement_at
-from .tokens import Token
+from .tokens import Token, outermost
 
 EXTREMES = re.compile(r"f?(min|max)f?|u?l*(min|max)")
 TAKES_VALUES = re.compile(
@@ -65,12 +65,17 @@ def is_built_on(tokens: list[Token], mention: Mention) -> bool:
         return True
     if "||" in words or "&&" in words or "shfl" in callee(tokens, mention):
         return False
-    return callee(tokens, mention) == "if" or bool(re.search(rf"(^|\)){name}=[^=]", words))
+    before = texts(tokens, statement.start, mention.first - statement.start)
+    return callee(tokens, mention) == "if" or bool(re.search(rf"(^|\)){name}=(?!=)", before))
+
+
+def is_target(tokens: list[Token], mention: Mention) -> bool:
+    return tokens[mention.last + 1].text == "="
 
 
 def first_uses(tokens: list[Token], mentions: list[Mention]) -> list[Mention]:
     """Those that come before anything has set their part. In `x = max(x, y)`, the second does."""
-    targets = [mention for mention in mentions if tokens[mention.last + 1].text == "="]
+    targets = [mention for mention in mentions if is_target(tokens, mention)]
 
     def time_of(mention: Mention) -> int:
         return statement_at(tokens, mention.first).stop if mention in targets else mention.first
@@ -80,13 +85,29 @@ def first_uses(tokens: list[Token], mentions: list[Mention]) -> list[Mention]:
     return [use for use in first if use not in targets]
 
 
+def follows_if(tokens: list[Token], start: int, mention: Mention) -> bool:
+    """From `start` on, an `if` has been decided before it."""
+    branches = (i for i in range(start, mention.first) if tokens[i].text == "if")
+    return any(tokens[i + 1].partner < mention.first for i in branches)
+
+
 def steers_loop(tokens: list[Token], mention: Mention) -> bool:
-    """It stands in a loop's head, with no choice beside it that might drop it."""
+    """It stands in a loop's condition, or gives a variable of that its start or its step. There is
+    no choice beside it that might drop it."""
     bracket = bracket_around(tokens, mention.first)
     while tokens[bracket].text != "{" and tokens[bracket - 1].text not in ("for", "while"):
         bracket = bracket_around(tokens, bracket - 1)
-    head = texts(tokens, bracket, tokens[bracket].partner - bracket)
-    return head.startswith("(") and not CHOICE.search(head)
+    head = range(bracket + 1, tokens[bracket].partner)
+    if tokens[bracket].text == "{" or CHOICE.search(texts(tokens, head.start, len(head))):
+        return False
+    outer = outermost(tokens, head.start, head.stop)
+    semicolons = [i for i in outer if tokens[i].text == ";"]
+    if len(semicolons) != 2:
+        return tokens[bracket - 1].text == "while"
+    condition = range(*semicolons)
+    start = max(i for i in [bracket, *outer] if i < mention.first and tokens[i].text in "(,;")
+    changed = {token.text for token in tokens[start : mention.first] if token.is_name}
+    return mention.first in condition or any(tokens[i].text in changed for i in condition)
 
 
 def is_taken_whole(tokens: list[Token], mention: Mention) -> bool:
@@ -112,9 +133,9 @@ def is_stored(tokens: list[Token], mention: Mention) -> bool:
 def is_fault(tokens: list[Token], read: Mention, setters: list[Mention]) -> bool:
     """In `best = max(best, x)`, the read comes first."""
     start = statement_at(tokens, read.first).start
-    if steers_loop(tokens, read):
-        return True
     if not any(map(read.overlaps, setters)) and is_stored(tokens, read):
         return True
     earlier = (setter for setter in setters if setter.first < start)
-    return is_built_on(tokens, read) and not any(map(read.overlaps, earlier))
+    if any(map(read.overlaps, earlier)):
+        return False
+    return is_built_on(tokens, read) or steers_loop(tokens, read)

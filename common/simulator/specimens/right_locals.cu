@@ -81,6 +81,19 @@ __global__ void stored_with_free_slots(Data d) {
   atomicAdd(d.out, stored_lists[me()][1]);
 }
 
+// Its constructor sets one member by way of a method, before its body.
+struct Range {
+  __device__ explicit Range(int value) : high(set_low(value)) {}
+  __device__ int set_low(int value) { return low = value; }
+  int low, high;
+};
+
+__global__ void set_before_the_body(Data d) {
+  Range range(d.values[me()]);
+  range.low += range.high;
+  atomicAdd(d.out, range.low / 2);
+}
+
 __device__ int add_up(const int* first, const int* end) {
   return first == end ? 0 : *first + add_up(first + 1, end);
 }
@@ -109,6 +122,7 @@ int main(int argc, char** argv) {
                           KERNEL(set_elsewhere, ""),
                           KERNEL(set_by_constructor, ""),
                           KERNEL(stored_with_free_slots, ""),
+                          KERNEL(set_before_the_body, ""),
                           KERNEL(arrays_passed_on, ""),
                       });
 }

@@ -54,8 +54,14 @@ class Rewriting(unittest.TestCase):
         ]:
             self.assertEqual(added("leave_unset", body), 0, body)
 
-    def test_a_counter_is_a_fault_only_if_the_condition_is_sure_to_read_it_first(self):
-        for head in ["int k; k < n && ok; ++k", "size_t n = 4, k; n > k;", "T *p; p != end; ++p"]:
+    def test_a_counter_is_a_fault_only_if_it_is_sure_to_be_read_first(self):
+        for head in [
+            "int k; k < n; k = next(k)",
+            "int k; ok && k < n; ++k",
+            "int i = 0, j; i < n; ++i, ++j",
+            "size_t n = 4, k; n > k;",
+            "T *p; p != end; ++p",
+        ]:
             self.assertEqual(added("found_unset_counter", f"for ({head}) {{}}"), 1, head)
         for head in [
             "int k = 0; k < n; ++k",
@@ -66,7 +72,9 @@ class Rewriting(unittest.TestCase):
             "int i = 0, last; i == 0 || last < 4; ++i",
             "int k : all",
         ]:
-            self.assertEqual(added("found_unset_counter", f"for ({head}) {{}}"), 0, head)
+            self.assertEqual(
+                added("found_unset_counter", f"for ({head}) size = last = 1;"), 0, head
+            )
 
     def test_a_power_draws_a_warning_only_where_it_is_cut(self):
         def is_warned_of(body):
@@ -107,15 +115,48 @@ class Rewriting(unittest.TestCase):
 
     def test_a_constructor_fills_only_the_members_that_nothing_else_can_have_set(self):
         for members, filled in [
-            ("int a, b[2]; __device__ S() {}", ["a", "b"]),
-            ("__device__ S(int n) : a(n) { b = 0; } private: int a, b, *c;", ["c"]),
-            ("int a = 0, b{}, c : 4; static int d; using E = int; __device__ S() {}", []),
+            ("int a, b[2], never_used; __device__ S() {}", ["a", "b"]),
+            ("__device__ S(int n) : a(n) { b = 0; } private: int a, b, c;", ["c"]),
+            ("int a, b, c; __device__ S(int a) { a = a; int b = 0; this->c = 0; }", ["a", "b"]),
+            ("int a = 0, b{}; static int c; __device__ S() {}", []),
             ("union { int a; float b; }; struct I { int c; }; __device__ S() {}", []),
             ("int a; __device__ S(int n) : a(n) {} __device__ S() : S(0) {}", []),
+            ("int a; using Self = S; __device__ S() : Self(0) {}", []),
+            ("int a, b; __device__ int set(); __device__ S() : b(set()) {}", []),
+            ("int a; int b = (a = 1); __device__ S() {}", []),
             ("int a; S() {} __device__ ~S() {}", []),
         ]:
-            translation = best_translation(f"struct S {{ {members} }};")
-            self.assertEqual(re.findall(r"leave_member_unset\((\w+)", translation), filled, members)
+            user = "__device__ void f() { S s; g(s.a, s.b, s.c); }"
+            translation = best_translation(f"struct S {{ {members} }}; {user}")
+            self.assertEqual(re.findall(r"decltype\(this->(\w+)", translation), filled, members)
+
+    def test_what_is_stored_whole_is_tried_only_if_an_unset_part_is_sure_to_be_built_on(self):
+        for code, body, tries in [
+            ("struct S { int x, pad; D S(int a) : x(a) {} };", "S s(1); s.x += 1;", 0),
+            ("struct S { int x, pad; D S(int a) : pad(a) {} };", "S s(1); s.x += 1;", 1),
+            ("struct S { int ok, x; D S() {} };", "S s = g(); if (n) s.x *= 2;", 0),
+            ("struct S { int x; D void set() { x += 1; } };", "S s; s.set();", 1),
+            ("struct T { int x; D void set() { x += 1; } };", "S s; s.set();", 0),
+            ("D void g(S& s) { if (n) s.x++; else s.x = 0; }", "S s; g(s);", 0),
+            ("D void g(S& s) { if (n) s.x++; }", "S s; g(s);", 1),
+            ("D void g(S& s) { s.x++; } D void g(T& t) { t.x = 0; }", "T s; g(s);", 0),
+            ("D void g(int* p) { *p++ = 1; }", "int s[4]; g(s);", 0),
+            ("D S g(S s) { s.x += 1; return s; }", "S s; s = g(s); h(s.x);", 1),
+        ]:
+            code = f"{code} D void f() {{ {body} *out = s; }}".replace("D ", "__device__ ")
+            self.assertEqual(best_translation(code).count("::try_unset"), tries, code)
+
+    def test_a_value_steers_a_loop_only_by_way_of_its_condition(self):
+        for head, faults in [
+            ("int i = 0; i < x; ++i", 1),
+            ("int i = x; i < n; ++i", 1),
+            ("int i = 0; i < n; i += x", 1),
+            ("int i = 0; i < x && ok; ++i", 0),
+            ("int i = 0; i < __shfl_sync(all, x, 0); ++i", 0),
+            ("int i = 0; i < n; ++i, last = x", 0),
+        ]:
+            body = f"int x; if (ok) x = 1; for ({head}) {{ if (ok) x = 2; }}"
+            self.assertEqual(added("Unset::fault", body), faults, head)
 
     def test_the_host_is_left_alone(self):
         code = "int f(float x, int n) { int unset; return int(x) << n + unset; }"
