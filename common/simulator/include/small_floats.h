@@ -37,14 +37,15 @@ __attribute__((const)) float small_float_value(SmallFormat format, unsigned shor
   struct One {                                                                                     \
     One() = default;                                                                               \
     constexpr One(One##_raw raw) : bits(raw.x) {}                                                  \
-    template <class T, simulator::If<std::is_arithmetic<T>::value> = 0>                            \
-    SIMULATOR_INLINE One(T value) : bits(simulator::small_float_bits(format, double(value))) {}    \
+    template <class Number, simulator::If<std::is_arithmetic<Number>::value> = 0>                  \
+    SIMULATOR_INLINE One(Number value)                                                             \
+        : bits(simulator::small_float_bits(format, double(value))) {}                              \
     SIMULATOR_INLINE operator float() const { return simulator::small_float_value(format, bits); } \
     SIMULATOR_INLINE explicit operator One##_raw() const { return {bits}; }                        \
-    template <class T,                                                                             \
-              simulator::If<std::is_integral<T>::value && !std::is_same<T, bool>::value> = 0>      \
-    SIMULATOR_INLINE explicit operator T() const {                                                 \
-      return simulator::saturated<T>(truncf(*this));                                               \
+    template <class Number, simulator::If<std::is_integral<Number>::value &&                       \
+                                          !std::is_same<Number, bool>::value> = 0>                 \
+    SIMULATOR_INLINE explicit operator Number() const {                                            \
+      return simulator::saturated<Number>(truncf(*this));                                          \
     }                                                                                              \
     unsigned short bits;                                                                           \
   };                                                                                               \

@@ -34,6 +34,10 @@ class Missing(Test):
         for header in (self.folder / "a.d").read_text().split():
             self.assertNotRegex(str(Path(header).resolve()), r"/cuda[-.\d]*/include/")
 
+    def test_a_program_s_short_macros_may_stand_before_the_libraries(self):
+        macros = "".join(f"#define {name} 16\n" for name in "KMNT")
+        self.build(macros + "#include <cublas_v2.h>\n#include <curand.h>\nint main() {}\n")
+
     def test_each_use_is_named_at_its_line(self):
         includes = "".join(f"#include <{header}>\n" for header, _, _ in USES)
         done = self.compiled(includes + "#line 1\n" + "\n".join(code for _, code, _ in USES))
