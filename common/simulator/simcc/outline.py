@@ -91,7 +91,7 @@ def function_name(tokens: list[Token], head: list[int]) -> str:
 
 
 def declarators(tokens: list[Token], declaration: range) -> list[int]:
-    """The name of each variable in `int a[8] = {1}, *b, (*f)(int)`."""
+    """The name of each variable in `int a[8] = {1}, *b, (*f)(int)`, or -1 if it has none."""
     names: list[int] = []
     last, settled = -1, False
     for i in without_templates(tokens, outermost(tokens, declaration.start, declaration.stop)):
@@ -102,10 +102,9 @@ def declarators(tokens: list[Token], declaration: range) -> list[int]:
         elif text in ("=", "[") and tokens[i + 1].text != "[":
             settled = True
         elif not settled and text == "(" and tokens[i + 1].text == "*":
-            last, settled = (
-                max(k for k in outermost(tokens, i + 1, tokens[i].partner) if tokens[k].is_name),
-                True,
-            )
+            inside = outermost(tokens, i + 1, tokens[i].partner)
+            last = max((k for k in inside if tokens[k].is_name), default=-1)
+            settled = True
         elif not settled and tokens[i].is_name and text not in NOT_NAMES:
             last = i
     return [*names, last]

@@ -158,6 +158,14 @@ class Rewriting(unittest.TestCase):
             body = f"int x; if (ok) x = 1; for ({head}) {{ if (ok) x = 2; }}"
             self.assertEqual(added("Unset::fault", body), faults, head)
 
+    def test_what_has_no_name_is_passed_over(self):
+        code = """struct S { using F = void (*)(int); std::function<void()> g; };
+                  struct { void (*on_end)(int); } hooks;
+                  __device__ void g(float (*)[4], int, int& x) { x += 1; }
+                  __device__ void none() {}
+                  __device__ void f() { float a[2][4]; int b, c; g(a, b, c); none(b); }"""
+        self.assertEqual(best_translation(code).count("::try_unset"), 1)
+
     def test_the_host_is_left_alone(self):
         code = "int f(float x, int n) { int unset; return int(x) << n + unset; }"
         self.assertEqual(best_translation(code), f'# 1 "a.cu"\n{code}')
