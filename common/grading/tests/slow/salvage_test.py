@@ -58,7 +58,7 @@ class Cuts(Test):
         code += "__global__ void idle(Max t) { for (int k; k < 9; ++k) t.result[k] = 0; }\n"
         grade = graded(LAB3, student(LAB3, code, "gpu-global=by_atomics"))
         self.loses(grade, "Max gpu-global", "")
-        self.assertRegex(feedback(grade), r"main.cu:\d+: warning: .k. is used uninitialized")
+        self.assertRegex(feedback(grade), r"main.cu:\d+: warning: .k. may be used uninitialized")
         self.assertRegex(feedback(grade), r"main.cu:\d+: warning: cudaMemset sets each byte")
         self.assertNotIn("unused", feedback(grade))
 
