@@ -4,10 +4,9 @@ A wrong "yes" is worse than a wrong "no": an object may rightly be stored with p
 that nothing has set, and garbage that is tried in those would then seem to be used."""
 
 from collections.abc import Iterator
-from itertools import dropwhile
 
 from .declarations import Mention, bracket_around, callee, mention_at
-from .outline import Function, Outline, declarators, without_templates
+from .outline import Function, Outline, declarators, parameters_of
 from .tokens import Token, outermost
 from .uses import (
     first_uses,
@@ -30,13 +29,6 @@ def mentions_in(tokens: list[Token], function: Function, name: str) -> list[Ment
 
     found = (i for i in function.body if tokens[i].text == name and is_own(i))
     return [mention_at(tokens, i, (".", "->")) for i in found]
-
-
-def parameters_of(tokens: list[Token], function: Function) -> list[int]:
-    head = without_templates(tokens, outermost(tokens, function.head.start, function.head.stop))
-    after_name = dropwhile(lambda i: tokens[i].text != function.name, head)
-    bracket = next(i for i in after_name if tokens[i].text == "(")
-    return declarators(tokens, range(bracket + 1, tokens[bracket].partner))
 
 
 def uses_through_pointer(tokens: list[Token], mentions: list[Mention]) -> list[Mention]:
@@ -68,7 +60,8 @@ def as_argument(tokens: list[Token], mention: Mention, outline: Outline) -> Iter
         return
     before = outermost(tokens, bracket_around(tokens, mention.first) + 1, mention.first)
     position = sum(tokens[i].text == "," for i in before)
-    for name in parameters_of(tokens, called[0])[position : position + 1]:
+    for parameter in parameters_of(tokens, called[0])[position : position + 1]:
+        name = declarators(tokens, range(parameter[0], parameter[-1] + 1))[0]
         found = mentions_in(tokens, called[0], tokens[name].text)
         if tokens[name - 1].text in ("*", "__restrict__"):
             found = uses_through_pointer(tokens, found)

@@ -7,6 +7,7 @@ import re
 from .declarations import locals_of, texts
 from .outline import Function, Outline, declarators, statement_at
 from .tokens import Token
+from .uses import change_after, follows_increment
 
 BEFORE_A_VALUE = {"return", "else", "do"}
 
@@ -17,19 +18,6 @@ AT_THE_START = re.compile(
         [,;]""",
     re.VERBOSE,
 )
-
-
-def change_after(tokens: list[Token], end: int) -> str:
-    """What the tokens from `end` do to the variable before them: "writes", "updates" or nothing."""
-    first, second = tokens[end].text, tokens[end + 1].text
-    if first == "=":
-        return "writes"
-    is_compound = (first in "+-*/%&|^" and second == "=") or first + second in ("<<=", ">>=")
-    return "updates" if is_compound or first + second in ("++", "--") else ""
-
-
-def follows_increment(tokens: list[Token], i: int) -> bool:
-    return tokens[i - 2].text + tokens[i - 1].text in ("++", "--")
 
 
 def names_in(tokens: list[Token], declaration: range) -> set[str]:
@@ -70,10 +58,10 @@ def elements_by_pointer(
     found: list[int] = []
     for local in locals_of(tokens, function.body) if arrays else ():
         start = AT_THE_START.match(texts(tokens, local.name + 1, local.semicolon - local.name))
-        uses = [mention.first for mention in local.mentions(tokens)]
         if not start or start["array"] not in arrays:
             continue
         arrays.add(tokens[local.name].text)
+        uses = [mention.first for mention in local.mentions(tokens)]
         later = [i for i in uses if tokens[i - 1].text + tokens[i + 1].text != "=;"]
         if all(tokens[i + 1].text == "[" for i in later):
             found += later

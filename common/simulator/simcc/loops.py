@@ -6,26 +6,22 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from .declarations import bracket_around, texts
-from .extern_arrays import BEFORE_A_VALUE, change_after, follows_increment
+from .extern_arrays import BEFORE_A_VALUE
 from .outline import Function, Outline, declarators, end_of_body, end_of_statement, statement_at
 from .tokens import Token, outermost
+from .uses import change_after, follows_increment
 
 BUILT_IN = {"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"}
 NOT_VARIABLES = BUILT_IN | {"true", "false"}
 NOT_PRIVATE = {"volatile", "static", "__shared__"}
 NARROW = {"char", "short", "int8_t", "uint8_t", "int16_t", "uint16_t"}
+UNSIGNED = re.compile(r"unsigned|unsignedint|size_t|uint\d+_t")  # with no spaces
 WAYS_OUT = {"break", "return", "goto"}
 
-# Heads of loops, with their spaces left out.
+# The head of a loop, with its spaces left out.
 SCALES_ZERO = re.compile(
     r"""  .* =0; [^;]*; \w+ (\*|<<)= \d+  # int s = 0; s < n; s *= 2
         | .* >=0;       \w+ (/|>>)=  \d+  # int s = n; s >= 0; s /= 2""",
-    re.VERBOSE,
-)
-NEVER_NEGATIVE = re.compile(
-    r"""(?:unsigned(?:int)?|size_t|uint\d+_t) (?P<counter>\w+) =[^;]*;  # size_t i = n;
-        (?P=counter) >=0;                                               # i >= 0;
-        (--(?P=counter) | (?P=counter)--)                               # --i""",
     re.VERBOSE,
 )
 
@@ -125,6 +121,15 @@ def head_of(tokens: list[Token], step: range) -> str:
     return texts(tokens, start, step.stop - start)
 
 
+def unsigned_countdown(tokens: list[Token], condition: range, step: range) -> str:
+    """The i of `for (size_t i = n; i >= 0; --i)`, which is never below 0."""
+    i = tokens[condition.start].text
+    start, _, rest = head_of(tokens, step).partition(";")
+    type_name, is_declared, _ = start.partition(f"{i}=")
+    counts_down = rest in (f"{i}>=0;--{i}", f"{i}>=0;{i}--")
+    return i if is_declared and UNSIGNED.fullmatch(type_name) and counts_down else ""
+
+
 def enclose(tokens: list[Token], span: range, start: str, end: str) -> None:
     """From outside, since later rewritings wrap the tokens within."""
     tokens[span.start - 1].wrap(after=start)
@@ -172,9 +177,9 @@ def mark_loop(
     elif counter := narrow_counter(tokens, condition, step):
         if stay_the_same(variables - {counter}):
             mark_step(tokens, step, counter, "end_round_upwards")
-    elif found := NEVER_NEGATIVE.fullmatch(head_of(tokens, step)):
+    elif counter := unsigned_countdown(tokens, condition, step):
         if stay_the_same(variables):
-            mark_step(tokens, step, found["counter"], "end_round_upwards")
+            mark_step(tokens, step, counter, "end_round_upwards")
     elif SCALES_ZERO.fullmatch(head_of(tokens, step)) and tokens[step.start].text in variables:
         if stay_the_same(variables):
             mark_step(tokens, step, tokens[step.start].text, "end_round")

@@ -3,7 +3,7 @@ a few keywords, and no types: enough for that, and far short of a parser of C++.
 
 from dataclasses import dataclass, field
 
-from .tokens import Token, outermost
+from .tokens import Token, is_at, outermost
 
 # What is followed by a bracket without being a function's name.
 NOT_NAMES = {"__attribute__", "__launch_bounds__", "alignas", "decltype", "noexcept", "requires"}
@@ -244,3 +244,30 @@ def end_of_body(tokens: list[Token], i: int) -> int:
     while tokens[end + 1].text == "else":
         end = end_of_statement(tokens, end + 2)
     return end
+
+
+def parameters_of(tokens: list[Token], function: Function) -> list[list[int]]:
+    """The outermost tokens of each, without its default."""
+    head = outermost(tokens, function.head.start, function.head.stop)
+    name = next(i for i in head if tokens[i].text == function.name and tokens[i + 1].text in "(<")
+    opener = next(
+        i
+        for i in head
+        if i > name and tokens[i].text == "(" and tokens[i - 1].text not in NOT_NAMES
+    )
+    parameters: list[list[int]] = [[]]
+    depth, in_default = 0, False
+    for i in outermost(tokens, opener + 1, tokens[opener].partner):
+        text = tokens[i].text
+        if text == "<" and tokens[i - 1].is_name and not is_at(tokens, i, "<<"):
+            depth += 1
+        elif text == ">" and depth > 0:
+            depth -= 1
+        if text == "," and depth == 0:
+            parameters.append([])
+            in_default = False
+        elif text == "=":
+            in_default = True
+        elif not in_default:
+            parameters[-1].append(i)
+    return [parameter for parameter in parameters if parameter]

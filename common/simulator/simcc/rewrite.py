@@ -3,18 +3,14 @@
 from .extern_arrays import name_extern_elements
 from .kernels import DESCRIPTION, name_of_size
 from .loops import mark_loops
-from .outline import NOT_NAMES, Function, Outline, declarators, statement_at
-from .tokens import SourceError, Token, outermost, spelled
+from .outline import Function, Outline, declarators, parameters_of, statement_at
+from .tokens import SourceError, Token, is_at, outermost, spelled
 
 KINDS = {"__managed__": "managed", "__constant__": "constant", "__device__": "device"}
 NOT_CALLED = {"if", "for", "while", "switch", "else", "do", "return", "constexpr"}
 QUALIFIERS = {"const", "volatile", "struct", "class", "union", "enum", "typename", "register"}
 END_A_TYPE = {"const", "volatile", "__restrict__", "__restrict", "int", "long", "short", "char"}
 END_A_TYPE |= {"double", "unsigned", "signed", "__int128"}
-
-
-def is_at(tokens: list[Token], i: int, texts: str) -> bool:
-    return [token.text for token in tokens[i : i + len(texts)]] == list(texts)
 
 
 def start_of_kernel(tokens: list[Token], end: int) -> int:
@@ -100,33 +96,6 @@ def may_spin(tokens: list[Token], outline: Outline) -> bool:
 
     on_device = (i for function in outline.functions if function.on_device for i in function.body)
     return any(t.text == "volatile" for t in tokens) and any(map(is_open_loop, on_device))
-
-
-def parameters_of(tokens: list[Token], kernel: Function) -> list[list[int]]:
-    """The outermost tokens of each, without its default."""
-    head = outermost(tokens, kernel.head.start, kernel.head.stop)
-    name = next(i for i in head if tokens[i].text == kernel.name and tokens[i + 1].text in "(<")
-    opener = next(
-        i
-        for i in head
-        if i > name and tokens[i].text == "(" and tokens[i - 1].text not in NOT_NAMES
-    )
-    parameters: list[list[int]] = [[]]
-    depth, in_default = 0, False
-    for i in outermost(tokens, opener + 1, tokens[opener].partner):
-        text = tokens[i].text
-        if text == "<" and tokens[i - 1].is_name and not is_at(tokens, i, "<<"):
-            depth += 1
-        elif text == ">" and depth > 0:
-            depth -= 1
-        if text == "," and depth == 0:
-            parameters.append([])
-            in_default = False
-        elif text == "=":
-            in_default = True
-        elif not in_default:
-            parameters[-1].append(i)
-    return [parameter for parameter in parameters if parameter]
 
 
 def type_of(tokens: list[Token], parameter: list[int]) -> str:

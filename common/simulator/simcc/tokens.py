@@ -133,3 +133,7 @@ def scan(text: str) -> list[tuple[int, str]]:
         if match[kind]:
             found.append((match.start(kind), match[kind]))
     return found
+
+
+def is_at(tokens: list[Token], i: int, texts: str) -> bool:
+    return [token.text for token in tokens[i : i + len(texts)]] == list(texts)

@@ -119,14 +119,14 @@ def check_unset(
     tokens[local.semicolon].wrap(after=f" {fill};")
     if is_pointer:
         return  # the runtime knows the filling in an address
-    if not by_flag and is_built_on_elsewhere(tokens, local, mentions, outline):
-        name = tokens[local.name].text
-        tokens[local.semicolon].wrap(after=f' ::simulator::try_unset("{name}", {name});')
     if by_flag:
         follow_by_flag(tokens, local, reads, setters)
-    else:
-        reads = [read for read in reads if outline.bit_fields.isdisjoint(read.members[-1:])]
-        compare_with_filling(tokens, reads, setters)
+        return
+    if is_built_on_elsewhere(tokens, local, mentions, outline):
+        name = tokens[local.name].text
+        tokens[local.semicolon].wrap(after=f' ::simulator::try_unset("{name}", {name});')
+    reads = [read for read in reads if outline.bit_fields.isdisjoint(read.members[-1:])]
+    compare_with_filling(tokens, reads, setters)
 
 
 def is_read_unset(tokens: list[Token], counter: Local, condition: range, outline: Outline) -> bool:

@@ -4,7 +4,7 @@ A constructor fills such a member only if some local object's first use of it is
 object that is then built on is searched for that filling."""
 
 from .callees import built_on_by_callees, mentions_in
-from .declarations import Local, type_names_of
+from .declarations import Local, Mention, type_names_of
 from .outline import Class, Function, Outline
 from .tokens import Token, outermost
 from .uses import first_uses, follows_if, is_built_on, is_target
@@ -47,9 +47,11 @@ def names_in_operators(tokens: list[Token], outline: Outline) -> set[str]:
     return {tokens[i].text for function in operators for i in function.body}
 
 
-def names_built_on(tokens: list[Token], local: Local, outline: Outline) -> set[str]:
+def names_built_on(
+    tokens: list[Token], local: Local, uses: list[Mention], outline: Outline
+) -> set[str]:
     names: set[str] = set()
-    for use in first_uses(tokens, local.mentions(tokens)):
+    for use in uses:
         if local.has_value and follows_if(tokens, local.semicolon, use):
             continue  # as in `if (hit.found) hit.distance *= 2`
         for inner in built_on_by_callees(tokens, use, outline, type_names_of(tokens, local)):
@@ -70,9 +72,9 @@ def check_members(
     for local in all_locals:
         if kind.name not in type_names_of(tokens, local):
             continue
-        built_on = names_built_on(tokens, local, outline) & may_be_unset
-        used |= built_on
-        used |= {name for use in first_uses(tokens, local.mentions(tokens)) for name in use.members}
+        uses = first_uses(tokens, local.mentions(tokens))
+        built_on = names_built_on(tokens, local, uses, outline) & may_be_unset
+        used |= built_on | {name for use in uses for name in use.members}
         if built_on:
             name = tokens[local.name].text
             check = f'::simulator::try_unset_members("{name}", {name})'

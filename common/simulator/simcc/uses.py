@@ -23,14 +23,27 @@ class Use(Enum):
     UNKNOWN = "unknown"  # such as an argument, which may be a reference
 
 
+def change_after(tokens: list[Token], end: int) -> str:
+    """What the tokens from `end` do to the variable before them: "writes", "updates" or nothing."""
+    first, second = tokens[end].text, tokens[end + 1].text
+    if first == "=":
+        return "writes"
+    is_compound = (first in "+-*/%&|^" and second == "=") or first + second in ("<<=", ">>=")
+    return "updates" if is_compound or first + second in ("++", "--") else ""
+
+
+def follows_increment(tokens: list[Token], i: int) -> bool:
+    return tokens[i - 2].text + tokens[i - 1].text in ("++", "--")
+
+
 def is_counted(tokens: list[Token], mention: Mention) -> bool:
     around = {texts(tokens, mention.first - 2, 2), texts(tokens, mention.last + 1, 2)}
     return bool(around & {"++", "--"})
 
 
 def is_updated(tokens: list[Token], mention: Mention) -> bool:
-    operator = texts(tokens, mention.last + 1, 2)
-    return is_counted(tokens, mention) or bool(re.fullmatch(r"([-+*/%|^&]|<<|>>)=", operator))
+    is_changed = change_after(tokens, mention.last + 1) == "updates"
+    return is_changed or follows_increment(tokens, mention.first)
 
 
 def takes_values(tokens: list[Token], name: str, outline: Outline) -> bool:
@@ -56,6 +69,12 @@ def use_of(tokens: list[Token], mention: Mention, outline: Outline) -> Use:
     return Use.READS if takes_values(tokens, callee(tokens, mention), outline) else Use.UNKNOWN
 
 
+def words_before(tokens: list[Token], mention: Mention) -> str:
+    """In its statement."""
+    start = statement_at(tokens, mention.first).start
+    return texts(tokens, start, mention.first - start)
+
+
 def is_built_on(tokens: list[Token], mention: Mention) -> bool:
     """As in `sum += x`, `best = max(best, x)` and `if (x > best)`."""
     statement = statement_at(tokens, mention.first)
@@ -65,7 +84,7 @@ def is_built_on(tokens: list[Token], mention: Mention) -> bool:
         return True
     if "||" in words or "&&" in words or "shfl" in callee(tokens, mention):
         return False
-    before = texts(tokens, statement.start, mention.first - statement.start)
+    before = words_before(tokens, mention)
     return callee(tokens, mention) == "if" or bool(re.search(rf"(^|\)){name}=(?!=)", before))
 
 
@@ -125,9 +144,9 @@ def is_passed_on(tokens: list[Token], mention: Mention) -> bool:
 
 def is_stored(tokens: list[Token], mention: Mention) -> bool:
     """As in `if (i < n) out[i] = x + 1`, `*out = x`, `out->y = x` and `atomicAdd(out, x)`."""
-    statement = statement_at(tokens, mention.first)
-    before = texts(tokens, statement.start, mention.first - statement.start)
-    return bool(STORE.search(before)) and not is_declaration(tokens, statement)
+    if is_declaration(tokens, statement_at(tokens, mention.first)):
+        return False
+    return bool(STORE.search(words_before(tokens, mention)))
 
 
 def is_fault(tokens: list[Token], read: Mention, setters: list[Mention]) -> bool:
