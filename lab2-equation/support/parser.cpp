@@ -11,6 +11,7 @@
 
 #include "errors.h"
 #include "names.h"
+#include "typed_equation.h"
 
 namespace {
 
@@ -51,10 +52,8 @@ std::optional<Fraction> fraction_at(const Program& f, int start) {
 
 class Parser {
  public:
-  Parser(std::string_view typed, bool capital_e_is_unknown)
-      : typed_(typed), capital_e_is_unknown_(capital_e_is_unknown) {
-    while (place_of_.back() < typed.size()) respell_next();
-  }
+  Parser(const TypedEquation& typed, bool capital_e_is_unknown)
+      : typed_(typed), text_(typed.plain()), capital_e_is_unknown_(capital_e_is_unknown) {}
 
   Program equation() {
     if (!take_label()) at_ = 0;
@@ -90,43 +89,7 @@ class Parser {
     return false;
   }
 
-  // text_ is the equation in lower-case plain characters, and place_of_ leads back to typed_.
-  void respell_next() {
-    const size_t from = place_of_.back();
-    auto c = static_cast<unsigned char>(typed_[from]);
-    std::string plain(1, std::isspace(c) ? ' ' : char(std::tolower(c)));
-    size_t taken = 1;
-    for (auto [fancy, replacement] : names::spellings) {
-      if (!typed_.substr(from).starts_with(fancy)) continue;
-      if (replacement.starts_with("^(") && after_superscript_) continue;  // x²³ is not x^(2)^(3)
-      plain = replacement;
-      taken = fancy.size();
-    }
-    after_superscript_ = plain.starts_with("^(");
-    text_ += plain;
-    place_of_.resize(text_.size(), from);
-    place_of_.push_back(from + taken);
-  }
-
-  // Shows up to 40 characters on either side of the place.
-  [[noreturn]] void fail(size_t at, const std::string& problem) const {
-    std::vector<std::string> characters;
-    size_t column = 0;
-    for (size_t i = 0; i < typed_.size(); ++i) {
-      auto c = static_cast<unsigned char>(typed_[i]);
-      if (characters.empty() || c >> 6 != 2) {  // a byte 10xxxxxx continues a UTF-8 character
-        characters.emplace_back();
-        column += i < place_of_[at];
-      }
-      characters.back() += c < ' ' || c == 0x7f ? ' ' : char(c);
-    }
-    const size_t first = column - std::min<size_t>(column, 40);
-    std::string shown;
-    for (size_t i = first; i < std::min(characters.size(), column + 40); ++i)
-      shown += characters[i];
-    throw lab::BadInput(lab::text("the equation, at character ", column + 1, ": ", problem, "\n  ",
-                                  shown, "\n  ", std::string(column - first, ' '), '^'));
-  }
+  [[noreturn]] void fail(size_t at, const std::string& problem) const { typed_.fail(at, problem); }
 
   [[noreturn]] void fail_on_stray() {
     if (peek() == ',') fail(at_, "a comma means nothing here; decimals take a point");
@@ -308,7 +271,7 @@ class Parser {
     }
     const std::string word = text_.substr(start, at_ - start);
     if (word == "pi") return emit(Op::number, std::numbers::pi);
-    if (word == "e" && !(capital_e_is_unknown_ && typed_[place_of_[start]] == 'E')) {
+    if (word == "e" && !(capital_e_is_unknown_ && typed_.typed_at(start) == 'E')) {
       return emit(Op::number, std::numbers::e);
     }
     if (const Function* function = function_named(word)) {
@@ -375,13 +338,11 @@ class Parser {
     return power;
   }
 
-  std::string_view typed_;
+  const TypedEquation& typed_;
+  const std::string& text_;
   bool capital_e_is_unknown_;
-  std::string text_;
   std::string unknown_ = "x";
   bool in_bars_ = false;
-  std::vector<size_t> place_of_ = {0};
-  bool after_superscript_ = false;
   size_t at_ = 0;
   int nesting_ = 0;
   int stack_ = 0;
@@ -395,9 +356,10 @@ Program parse_equation(std::string_view equation) {
     throw lab::BadInput(lab::text("an equation may have ", longest_equation,
                                   " bytes, and this has ", equation.size()));
   }
+  const TypedEquation typed(equation);
   // E is the constant, unless the equation has no other unknown, as in E - 0.5 sin(E) = 1.
-  const Program f = Parser(equation, false).equation();
-  return uses_unknown(f) ? f : Parser(equation, true).equation();
+  const Program f = Parser(typed, false).equation();
+  return uses_unknown(f) ? f : Parser(typed, true).equation();
 }
 
 std::optional<double> parse_constant(std::string_view expression) {

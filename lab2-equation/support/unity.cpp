@@ -8,3 +8,4 @@
 #include "program_text.cpp"
 #include "subdivide.cpp"
 #include "taylor.cpp"
+#include "typed_equation.cpp"
