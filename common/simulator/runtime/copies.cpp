@@ -6,6 +6,7 @@
 #include "code_addresses.h"
 #include "events.h"
 #include "host_memory.h"
+#include "quarantine.h"
 #include "tap.h"
 #include "words.h"
 
@@ -30,9 +31,11 @@ Span span_of(const void* start, size_t width, bool writes, size_t rows = 1, size
           rows == 1 && pitch == 0 ? width : pitch};
 }
 
+const char* role_of(const Span& span) { return span.writes ? "the destination" : "the source"; }
+
 // Why the span cannot be on that side, or nothing.
 std::string objection(const Span& span, Side side) {
-  const std::string what = span.writes ? "the destination" : "the source";
+  const std::string what = role_of(span);
   const Region* region = find_region(span.start);
   if (span.start == nullptr) return what + " is a null pointer";
   if (span.pitch < span.width) return what + "'s pitch is less than its width";
@@ -57,13 +60,21 @@ bool is_in(const Span& span, Space space) {
 bool is_on_device(const Span& span) { return !is_pageable(span) && !is_in(span, Space::pinned); }
 
 // A card cannot tell, and gives no error. So this is a fault even if the program checks the call.
-bool overruns_host_memory(const Call& call, const Span& span) {
+bool misses_host_memory(const Call& call, const Span& span) {
   if (!is_pageable(span)) return false;
+  const std::string subject = text(call.name, " does nothing: ", role_of(span), " is ");
+  if (is_in_quarantine(span.start)) {
+    report({"copy",
+            subject + "memory of the host's that has been freed",
+            {{"", call.code}},
+            "free it after its last copy. A pointer into a vector is good only until that vector "
+            "grows or goes out of scope."});
+    return true;
+  }
   const size_t room = std::min(span.room, room_on_host(span.start));
   if (span.extent() <= room) return false;
   report({"copy",
-          text(call.name, " does nothing: ", span.writes ? "the destination" : "the source", " is ",
-               span.extent(), " bytes in ", room, " bytes of the host's memory"),
+          text(subject, span.extent(), " bytes in ", room, " bytes of the host's memory"),
           {{"", call.code}},
           "compare the size with what was allocated. Is a sizeof missing there, or is there an & "
           "too many here?"});
@@ -85,7 +96,7 @@ cudaError_t copy(const Call& call, const Span& to, Side to_side, const Span& fro
   for (const std::string& why : {objection(to, to_side), objection(from, from_side)}) {
     if (!why.empty()) return call.no(why);
   }
-  if (overruns_host_memory(call, to) || overruns_host_memory(call, from)) {
+  if (misses_host_memory(call, to) || misses_host_memory(call, from)) {
     if (!is_pageable(to)) events::written_unseen(*find_region(to.start));  // one report will do
     return sticky_error();
   }

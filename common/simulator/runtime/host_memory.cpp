@@ -8,6 +8,7 @@
 
 #include "images.h"
 #include "local_checks.h"
+#include "quarantine.h"
 
 namespace simulator {
 namespace {
@@ -99,11 +100,15 @@ void* note_host_allocation(void* start, size_t bytes) {
   return start;
 }
 
-void forget_host_allocation(const void* start) {
+bool forget_host_allocation(const void* start) {
   const auto address = reinterpret_cast<uintptr_t>(start);
+  bool was_noted = false;
   for (Allocation& one : bucket_of(address)) {
-    if (one.start == address) one.bytes.store(0, std::memory_order_release);
+    if (one.start != address || one.bytes == 0) continue;
+    one.bytes.store(0, std::memory_order_release);
+    was_noted = true;
   }
+  return was_noted;
 }
 
 size_t room_on_host(const void* address) {
@@ -129,7 +134,8 @@ void* __libc_realloc(void* memory, size_t bytes);
   if (memory == nullptr) return;  // dlsym itself may call this so
   static const auto next = dlsym ? decltype(&__libc_free)(dlsym(RTLD_NEXT, "free")) : __libc_free;
   if (!simulator::hears_of_frees) simulator::hears_of_frees = true;
-  simulator::forget_host_allocation(memory);
+  if (simulator::forget_host_allocation(memory)) return simulator::put_in_quarantine(memory, next);
+  if (simulator::take_from_quarantine(memory)) next(memory);  // so that glibc sees both frees
   next(memory);
 }
 
@@ -137,6 +143,7 @@ void* __libc_realloc(void* memory, size_t bytes);
   static const auto next =
       dlsym ? decltype(&__libc_realloc)(dlsym(RTLD_NEXT, "realloc")) : __libc_realloc;
   simulator::forget_host_allocation(memory);
+  simulator::take_from_quarantine(memory);
   return next(memory, bytes);
 }
 }

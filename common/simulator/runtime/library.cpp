@@ -198,7 +198,8 @@ void simulator_free(void* memory) {
 }
 void simulator_delete(void* memory) {
   if (running != nullptr) return free_in_kernel(memory, SIMULATOR_CALLER);
-  forget_host_allocation(memory);  // the program may have a delete of its own
   if (!frees_device_memory(memory, SIMULATOR_CALLER)) operator delete(memory);
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDelete): only the address is used
+  forget_host_allocation(memory);  // the program may have a delete of its own
 }
 }

@@ -49,9 +49,9 @@ UNITS = [
         "-O2 -fno-tree-vectorize",
         """runtime/hooks runtime/accesses runtime/block runtime/fiber runtime/grid runtime/waiting
         runtime/warp runtime/arithmetic runtime/locals runtime/host_memory runtime/code_addresses
-        runtime/endless_loops observers/observers observers/barriers observers/counters
-        observers/history observers/ordering observers/races observers/race_shortcuts
-        observers/requests observers/stream_races observers/unwritten""",
+        runtime/endless_loops runtime/quarantine observers/observers observers/barriers
+        observers/counters observers/history observers/ordering observers/races
+        observers/race_shortcuts observers/requests observers/stream_races observers/unwritten""",
     ),
     Unit("gdb", "-g", "runtime/built_ins"),
     Unit("libraries", "-O2", "libraries/* runtime/card_maths runtime/small_floats runtime/c_calls"),

@@ -39,6 +39,27 @@ void rows_past_new(Data d) {
   delete[] rows;
 }
 
+// ---- Copies from memory that the host has freed ----
+
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): that is the fault
+[[gnu::noinline]] void upload_last(Data d, const int* from) {
+  cudaMemcpy(d.out, from + 39, sizeof(int), cudaMemcpyHostToDevice);  // after_free after_growth
+}
+
+void after_free(Data d) {
+  int* const volatile values = static_cast<int*>(calloc(40, sizeof(int)));
+  free(values);
+  upload_last(d, values);
+}
+// NOLINTEND(clang-analyzer-unix.Malloc)
+
+void after_growth(Data d) {
+  std::vector<int> values(40);
+  const int* const volatile first = values.data();
+  values.push_back(1);
+  upload_last(d, first);
+}
+
 // ---- Addresses of the host's functions ----
 
 struct Shape {
@@ -109,6 +130,8 @@ int main(int argc, char** argv) {
                           HOST(past_local, "36 bytes in 32 bytes of the host's memory"),
                           HOST(past_static, "32 bytes in 16 bytes of the host's memory"),
                           HOST(rows_past_new, "32 bytes in 24 bytes of the host's memory"),
+                          HOST(after_free, "memory of the host's that has been freed"),
+                          HOST(after_growth, "memory of the host's that has been freed"),
                           HOST(copied_object, "virtual functions, that the host made"),
                           HOST(managed_object, "virtual functions, that the host made"),
                           HOST(function_pointer, "calls through a function pointer"),

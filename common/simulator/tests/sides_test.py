@@ -142,6 +142,44 @@ int main() {
 }
 """
 
+# Each thread keeps some buffers, and frees, grows and copies them at random.
+CHURN = """\
+#include <sys/resource.h>
+#include <random>
+#include <thread>
+#include <vector>
+void churn(int seed) {
+  std::mt19937 random(seed);
+  char *device, *buffers[8] = {};
+  cudaMalloc(&device, 1);
+  for (int turn = 0; turn < 1000; ++turn) {
+    char*& buffer = buffers[random() % 8];
+    const size_t bytes = 1 + random() % (1 << random() % 23);
+    if (random() % 2) free(buffer), buffer = nullptr;
+    buffer = (char*)realloc(buffer, bytes);
+    memset(buffer, 1, bytes);
+    const std::vector<char> other(1 + bytes % 100);
+    cudaMemcpy(device, &other.back(), 1, cudaMemcpyHostToDevice);
+    cudaMemcpy(buffer + bytes - 1, device, 1, cudaMemcpyDeviceToHost);
+  }
+}
+int main() {
+  std::thread first(churn, 1), second(churn, 2);
+  first.join(), second.join();
+  rusage used;
+  getrusage(RUSAGE_SELF, &used);
+  printf("%s", used.ru_maxrss < 200 << 10 ? "small" : "large");
+}
+"""
+
+FREED_TWICE = """\
+int main() {
+  void* volatile memory = malloc(40);
+  free(memory);
+  free(memory);
+}
+"""
+
 
 class Sides(Test):
     def prints(self, code, output):
@@ -183,3 +221,12 @@ class Sides(Test):
         expected.append((8, "source is 128 bytes in 124"))
         for head, (line, words) in zip(heads, expected, strict=True):
             self.assertRegex(head, f"^a.cu:{line}: .*{words}")
+
+    def test_memory_that_is_freed_and_used_again_draws_no_report_and_does_not_pile_up(self):
+        done = run(self.build(CHURN))
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "small", ""))
+
+    def test_a_second_free_still_ends_the_program(self):
+        done = run(self.build(FREED_TWICE))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("a.cu:4: host code aborts", done.stderr)
