@@ -129,6 +129,12 @@ SIMULATOR_UNSEEN void leave_member_unset([[maybe_unused]] volatile void* member)
     fill_if_local(member, sizeof(T));
 }
 
+template <class T, class Object>
+SIMULATOR_UNSEEN void leave_aggregate_member_unset([[maybe_unused]] volatile void* member) {
+  if constexpr (std::is_aggregate_v<Object> && !std::is_trivial_v<Object>)
+    leave_member_unset<T>(member);
+}
+
 // The name of a class also stands before a pointer to one, and in the type of a container.
 template <class T>
 SIMULATOR_UNSEEN void try_unset_members([[maybe_unused]] const char* name,

@@ -6,6 +6,7 @@
 
 #include "../runtime/device.h"
 #include "../runtime/faults.h"
+#include "../runtime/local_checks.h"
 #include "../runtime/words.h"
 
 namespace simulator {
@@ -114,6 +115,10 @@ cudaError_t find_in_array(cudaPitchedPtr* found, cudaArray_const_t array, size_t
 cudaError_t simplify_copy(cudaMemcpy3DParms* plain, const cudaMemcpy3DParms* given) {
   const Code caller = SIMULATOR_CALLER;
   if (given == nullptr) return refuse(cudaErrorInvalidValue, caller, "the copy is a null pointer");
+  if (has_unset_word(given->srcArray) || has_unset_word(given->dstArray)) {
+    report_unset_description("cudaMemcpy3DParms", caller);
+    return sticky_error();
+  }
   cudaMemcpy3DParms copy = *given;
   for (cudaArray_const_t array : {copy.srcArray, copy.dstArray}) {
     if (array == nullptr) continue;

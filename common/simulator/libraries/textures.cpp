@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "../runtime/block.h"
+#include "../runtime/local_checks.h"
 #include "../runtime/words.h"
 
 namespace simulator {
@@ -78,6 +79,10 @@ cudaError_t create(unsigned long long* handle, const cudaResourceDesc* resource,
   Texture texture = layout_of(*resource);
   texture.is_surface = how == nullptr;
   if (how != nullptr) texture.how = *how;
+  if (has_unset_word(texture.how)) {
+    report_unset_description("cudaTextureDesc", caller);
+    texture.how = {};
+  }
   if (const auto [error, why] = objection_to(texture); error != cudaSuccess)
     return refuse(error, caller, why);
   textures().push_back(texture);

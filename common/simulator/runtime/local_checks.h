@@ -1,7 +1,11 @@
 // What include/locals.h makes known of local variables: a thread's, and the host's arrays.
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "events.h"
+#include "locals.h"
 
 namespace simulator {
 
@@ -16,5 +20,15 @@ void check_local_access(const volatile void* address, size_t bytes, Use use, Cod
 
 // The bytes from an address to the end of the host's local array that holds it, or SIZE_MAX.
 size_t room_in_local_array(const void* address);
+
+// Whether a word of it is as simcc/host_handles.py left it.
+template <class T>
+bool has_unset_word(const T& object) {
+  const auto bytes = std::as_bytes(std::span(&object, 1));
+  return !std::ranges::search_n(bytes, sizeof(uint32_t), std::byte{high_filling}).empty();
+}
+
+// A card takes whatever the stack held, and may give no error.
+void report_unset_description(const char* type, Code code);
 
 }  // namespace simulator

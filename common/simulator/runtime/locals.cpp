@@ -137,6 +137,13 @@ void check_local_access(const volatile void* address, size_t bytes, Use use, Cod
   }
 }
 
+void report_unset_description(const char* type, Code code) {
+  report({"unwritten",
+          text("this call reads a part of a ", type, " that was never set"),
+          {{"", code}},
+          text("clear it first, as in `", type, " description = {};`.")});
+}
+
 size_t room_in_local_array(const void* address) {
   for (const LocalArray& array : local_arrays()) {
     const size_t offset = reinterpret_cast<uintptr_t>(address) - array.start;

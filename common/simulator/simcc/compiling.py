@@ -17,13 +17,14 @@ from .assembly import expect_ordinary, machine_of, renamed, symbols_of
 from .basic_blocks import list_basic_blocks
 from .declarations import Local, locals_of, specifiers_of
 from .gxx import Done, attempt, compiler, output_of, preprocessor_flags, run
+from .host_handles import fill_host_handles
 from .host_loops import wrap_host_loops
 from .indirect_calls import check_indirect_calls
 from .instances import explicit_instances
 from .kernels import list_kernels
 from .local_arrays import give_margins, make_host_arrays_known
 from .names import ON_BUFFERS, ON_THE_DEVICE, SIGNALS, TO_WHOLE, checked_names, redirect
-from .outline import Outline, device_code, outline_of
+from .outline import Outline, device_code, is_plain_host_code, outline_of
 from .plain_copy import join_copies
 from .powers import cut_powers
 from .refusals import refusals
@@ -32,7 +33,7 @@ from .sides import files_that_ask, with_host_side
 from .stepping import pad_calls
 from .tokens import SourceError, Token, outermost, tokenise
 from .unset_locals import ask_for_warnings, check_counters, check_unset
-from .unset_members import check_members
+from .unset_members import check_members, fill_beside_default_values
 
 # The code must keep the order of the source, and each access must stay whole and in one place.
 # In both copies, each variable must be reached by its own name, and not from an anchor near it.
@@ -84,6 +85,7 @@ def check_local(tokens: list[Token], local: Local, outline: Outline) -> None:
     give_margins(tokens, local, mentions, outline)
     if not local.has_value:
         check_unset(tokens, local, mentions, outline)
+        fill_beside_default_values(tokens, local, outline)
     tokens[local.semicolon].wrap(after=specifiers and f" {specifiers} ")
 
 
@@ -98,9 +100,12 @@ def check_locals(tokens: list[Token], outline: Outline) -> None:
         ask_for_warnings(tokens, code)
     for kind in outline.classes:
         check_members(tokens, kind, all_locals, outline)
-    if any(token.text.startswith("cudaMemcpy") for token in tokens):
-        for function in outline.functions:
-            make_host_arrays_known(tokens, function)
+    has_copies = any(token.text.startswith("cudaMemcpy") for token in tokens)
+    for function in outline.functions:
+        if is_plain_host_code(tokens, function):
+            fill_host_handles(tokens, function)
+            if has_copies:
+                make_host_arrays_known(tokens, function)
 
 
 def translate(command: Command, text: str) -> list[str]:

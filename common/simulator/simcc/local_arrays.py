@@ -62,10 +62,6 @@ def give_margins(
 
 def make_host_arrays_known(tokens: list[Token], function: Function) -> None:
     """So that a copy past the end of one is seen, in whichever function it is made."""
-    if function.on_device or function.words & {"constexpr", "consteval"}:
-        return
-    if any(tokens[i].text == "__device__" for i in function.body):
-        return
     for local in locals_of(tokens, function.body):
         if local.dimensions == 0 or not can_have_destructor(tokens, local):
             continue

@@ -52,6 +52,11 @@ class Outline:
     other_names: set[str] = field(default_factory=set)  # of types, members and variables
     bit_fields: set[str] = field(default_factory=set)  # to which no reference can be bound
 
+    def class_named(self, name: str) -> Class | None:
+        """None too if there are several."""
+        found = [kind for kind in self.classes if kind.name == name]
+        return found[0] if len(found) == 1 else None
+
 
 @dataclass
 class DeviceCode:
@@ -185,9 +190,32 @@ def bit_fields_in(tokens: list[Token]) -> set[str]:
     }
 
 
+def qualifier_of(tokens: list[Token], function: Function) -> str:
+    """The `Sum` of `void Sum<T>::add(T x)`."""
+    head = without_templates(tokens, outermost(tokens, function.head.start, function.head.stop))
+    words = [tokens[i].text for i in head]
+    for k, word in enumerate(words):
+        if words[k + 1 : k + 4] == ["::", function.name, "("]:
+            return word
+    return ""
+
+
+def adopt_methods(tokens: list[Token], outline: Outline) -> None:
+    """One that is defined outside its class takes the place of a declaration within."""
+    for function in outline.functions:
+        kind = outline.class_named(qualifier_of(tokens, function))
+        if kind is None or not function.body:
+            continue
+        for k, method in enumerate(kind.methods):
+            if method.name == function.name and not method.body:
+                kind.methods[k] = function
+                break
+
+
 def outline_of(tokens: list[Token]) -> Outline:
     outline = Outline(bit_fields=bit_fields_in(tokens))
     read_scope(tokens, 0, len(tokens), outline)
+    adopt_methods(tokens, outline)
     return outline
 
 
@@ -212,6 +240,13 @@ def device_code(tokens: list[Token], outline: Outline) -> list[DeviceCode]:
             is_constexpr = bool(function.words & {"constexpr", "consteval"})
             found.append(DeviceCode(function.body, function.on_host, is_constexpr))
     return found
+
+
+def is_plain_host_code(tokens: list[Token], function: Function) -> bool:
+    """Neither the device nor the compiler runs any of it."""
+    if function.on_device or function.words & {"constexpr", "consteval"}:
+        return False
+    return not any(tokens[i].text == "__device__" for i in function.body)
 
 
 def statement_at(tokens: list[Token], i: int) -> range:

@@ -42,6 +42,23 @@ def left_out_by(tokens: list[Token], method: Function, kind: Class) -> set[str]:
     return {name for name in kind.without_value if name not in earlier and not is_assigned(name)}
 
 
+def fill_beside_default_values(tokens: list[Token], local: Local, outline: Outline) -> None:
+    """`struct Mean { int size = 0; float sum; }` has no constructor to do that in, and it is not
+    filled as a whole like a plain struct. unset_locals.py then looks for the filling."""
+    kind = outline.class_named(tokens[local.start].text)
+    if kind is None or local.dimensions or tokens[local.name - 1].text == "*":
+        return
+    if kind.in_default_values & {"this", *(method.name for method in kind.methods)}:
+        return
+    uses = first_uses(tokens, local.mentions(tokens))
+    built_on = {use.members[0] for use in uses if use.members and is_built_on(tokens, use)}
+    name = tokens[local.name].text
+    for member in sorted(built_on & set(kind.without_value) - kind.in_default_values):
+        types = f"decltype({name}.{member}), decltype({name})"
+        fill = f"leave_aggregate_member_unset<{types}>(__builtin_addressof({name}.{member}))"
+        tokens[local.semicolon].wrap(after=f" ::simulator::{fill};")
+
+
 def names_in_operators(tokens: list[Token], outline: Outline) -> set[str]:
     operators = (function for function in outline.functions if function.name == "operator")
     return {tokens[i].text for function in operators for i in function.body}

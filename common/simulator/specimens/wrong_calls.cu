@@ -56,6 +56,13 @@ void free_in_other_stream(Data d) {
   cudaFreeAsync(d.values, nullptr);  // free_in_other_stream
 }
 
+void stream_never_created(Data d) {
+  cudaStream_t streams[2];
+  cudaStreamCreate(&streams[0]);
+  for (cudaStream_t& stream : streams)
+    cudaMemsetAsync(d.out, 0, sizeof(int), stream);  // stream_never_created
+}
+
 void used_after_reset(Data /*d*/) {
   int* flag = managed_flag();
   cudaDeviceReset();
@@ -86,6 +93,7 @@ int main(int argc, char** argv) {
                           HOST(host_call, "race between the host and the device"),
                           HOST(free_as_wait, "race between the host and the device"),
                           HOST(free_in_other_stream, "cudaFreeAsync writes it"),
+                          HOST(stream_never_created, "its stream does not exist"),
                           HOST(used_after_reset, "host code uses freed memory"),
                           KERNEL(heap_is_full, "since the heap is full"),
                           KERNEL(prints_size, "printf does not have %zu"),

@@ -94,13 +94,12 @@ __global__ void never_seeded(Data d) {
   d.out[me()] = int(curand(&state));  // never_seeded
 }
 
-cudaTextureObject_t texture_over(float* memory) {
+cudaTextureObject_t texture_over(float* memory, const cudaTextureDesc& how = {}) {
   cudaResourceDesc resource = {};
   resource.resType = cudaResourceTypeLinear;
   resource.res.linear = {memory, cudaCreateChannelDesc<float>(), elements * sizeof(float)};
-  const cudaTextureDesc how = {};
   cudaTextureObject_t texture = 0;
-  cudaCreateTextureObject(&texture, &resource, &how, nullptr);
+  cudaCreateTextureObject(&texture, &resource, &how, nullptr);  // never_cleared
   return texture;
 }
 
@@ -118,6 +117,21 @@ void destroyed_texture(Data d) {
   const cudaTextureObject_t texture = texture_over(zeros());
   cudaDestroyTextureObject(texture);
   fetch_last<float><<<1, 1>>>(texture, d.out);
+}
+
+void never_cleared(Data d) {
+  cudaTextureDesc how;
+  how.readMode = cudaReadModeElementType;
+  fetch_last<float><<<1, 1>>>(texture_over(zeros(), how), d.out);
+}
+
+void copy_never_cleared(Data d) {
+  cudaMemcpy3DParms copy;
+  copy.srcPtr = make_cudaPitchedPtr(d.values, 16, 4, 4);
+  copy.dstPtr = make_cudaPitchedPtr(d.out, 16, 4, 4);
+  copy.extent = make_cudaExtent(16, 4, 2);
+  copy.kind = cudaMemcpyDeviceToDevice;
+  cudaMemcpy3D(&copy);  // copy_never_cleared
 }
 
 __global__ void never_filled(Data d) {
@@ -150,5 +164,7 @@ int main(int argc, char** argv) {
                           HOST(unset_texture, "that nothing has written"),
                           HOST(wrong_type, "fetches integers from a texture that gives floats"),
                           HOST(destroyed_texture, "has been destroyed"),
+                          HOST(never_cleared, "cudaTextureDesc that was never set"),
+                          HOST(copy_never_cleared, "cudaMemcpy3DParms that was never set"),
                       });
 }

@@ -130,6 +130,31 @@ __global__ void forgotten_member(Data d) {
   d.out[me()] = mean.value();
 }
 
+struct Tally {
+  __device__ Tally();
+  __device__ void add(int more);
+  int size, sum;
+};
+__device__ Tally::Tally() : size(0) {}
+__device__ void Tally::add(int more) { sum += more; }
+
+__global__ void defined_outside(Data d) {
+  Tally tally;  // defined_outside
+  tally.add(d.values[me()]);
+  d.out[me()] = tally.sum;
+}
+
+struct Range {
+  int lowest = 0;
+  int highest;
+};
+
+__global__ void some_default_values(Data d) {
+  Range range;
+  range.highest = max(range.highest, d.values[me()]);  // some_default_values
+  d.out[me()] = range.highest - range.lowest;
+}
+
 // ---- Loops that such a variable steers, which must still end soon ----
 
 __global__ void unset_counter(Data d) {
@@ -265,6 +290,8 @@ int main(int argc, char** argv) {
           KERNEL(unset_two_calls_away, "uses the local variable force"),
           KERNEL(unset_in_method, "uses the local variable sum"),
           KERNEL(empty_constructor, "uses a member of the local variable colour"),
+          KERNEL(defined_outside, "uses a member of the local variable tally"),
+          KERNEL(some_default_values, "uses the local variable range"),
           KERNEL(forgotten_member, "its constructor gives that member no value"),
           KERNEL(unset_counter, "uses the local variable k,"),
           KERNEL(unset_second_counter, "uses the local variable k,"),

@@ -130,6 +130,31 @@ class Rewriting(unittest.TestCase):
             translation = best_translation(f"struct S {{ {members} }}; {user}")
             self.assertEqual(re.findall(r"decltype\(this->(\w+)", translation), filled, members)
 
+    def test_a_constructor_outside_its_class_is_one_of_its_methods(self):
+        for head, filled in [
+            ("S::S() : a(0)", ["b"]),
+            ("template <class T> D S<T>::S(T n) : b{n}", ["a"]),
+            ("S::S() : a(set())", []),
+            ("S::~S()", []),
+            ("T::T()", []),
+        ]:
+            code = f"""struct S {{ int a, b; D S(); D ~S(); D int set(); }};
+                       D {head} {{}} D void f() {{ S s; g(s.a, s.b); }}"""
+            translation = best_translation(code.replace("D ", "__device__ "))
+            self.assertEqual(re.findall(r"decltype\(this->(\w+)", translation), filled, head)
+
+    def test_a_member_beside_default_values_is_filled_only_if_it_is_built_on_first(self):
+        for members, body, fills in [
+            ("int a = 0, b;", "S s; s.b += 1;", 1),
+            ("int a = 0, b;", "S s; s.a += 1;", 0),
+            ("int a = 0, b;", "S s{}; s.b += 1;", 0),
+            ("int a = 0, b;", "S s; s.clear(); s.b += 1;", 0),
+            ("int b; int a = (b = 0);", "S s; s.b += 1;", 0),
+            ("int b; int a = set(); __device__ int set();", "S s; s.b += 1;", 0),
+        ]:
+            code = f"struct S {{ {members} }}; __device__ void f() {{ {body} }}"
+            self.assertEqual(best_translation(code).count("aggregate_member"), fills, code)
+
     def test_what_is_stored_whole_is_tried_only_if_an_unset_part_is_sure_to_be_built_on(self):
         for code, body, tries in [
             ("struct S { int x, pad; D S(int a) : x(a) {} };", "S s(1); s.x += 1;", 0),
@@ -165,6 +190,17 @@ class Rewriting(unittest.TestCase):
                   __device__ void none() {}
                   __device__ void f() { float a[2][4]; int b, c; g(a, b, c); none(b); }"""
         self.assertEqual(best_translation(code).count("::try_unset"), 1)
+
+    def test_of_the_hosts_locals_only_those_are_filled_for_which_zero_is_right(self):
+        for body, fills in [
+            ("cudaStream_t a, b[n], unused; g(a, b);", 2),
+            ("struct cudaTextureDesc a; g(&a);", 1),
+            ("cudaStream_t a = 0, b{}; static cudaStream_t c; g(a, b, c);", 0),
+            ("std::vector<cudaStream_t> a; g(a);", 0),
+            ("cudaStream_t a, b = create(&a); g(a, b);", 0),
+        ]:
+            translation = best_translation(f"void f() {{ {body} }}")
+            self.assertEqual(translation.count("high_filling"), fills, body)
 
     def test_the_host_is_left_alone(self):
         code = "int f(float x, int n) { int unset; return int(x) << n + unset; }"
