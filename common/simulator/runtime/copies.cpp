@@ -60,24 +60,24 @@ bool is_in(const Span& span, Space space) {
 bool is_on_device(const Span& span) { return !is_pageable(span) && !is_in(span, Space::pinned); }
 
 // A card cannot tell, and gives no error. So this is a fault even if the program checks the call.
+void report_miss(const Call& call, const Span& span, const std::string& what, const char* cure) {
+  const std::string headline = text(call.name, " does nothing: ", role_of(span), " is ", what);
+  report({"copy", headline, {{"", call.code}}, cure});
+}
+
 bool misses_host_memory(const Call& call, const Span& span) {
   if (!is_pageable(span)) return false;
-  const std::string subject = text(call.name, " does nothing: ", role_of(span), " is ");
   if (is_in_quarantine(span.start)) {
-    report({"copy",
-            subject + "memory of the host's that has been freed",
-            {{"", call.code}},
-            "free it after its last copy. A pointer into a vector is good only until that vector "
-            "grows or goes out of scope."});
+    report_miss(call, span, "memory of the host's that has been freed",
+                "free it after its last copy. A pointer into a vector is good only until that "
+                "vector grows or goes out of scope.");
     return true;
   }
   const size_t room = std::min(span.room, room_on_host(span.start));
   if (span.extent() <= room) return false;
-  report({"copy",
-          text(subject, span.extent(), " bytes in ", room, " bytes of the host's memory"),
-          {{"", call.code}},
-          "compare the size with what was allocated. Is a sizeof missing there, or is there an & "
-          "too many here?"});
+  report_miss(call, span, text(span.extent(), " bytes in ", room, " bytes of the host's memory"),
+              "compare the size with what was allocated. Is a sizeof missing there, or is there "
+              "an & too many here?");
   return true;
 }
 
