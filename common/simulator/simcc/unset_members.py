@@ -19,6 +19,10 @@ def initialisers_of(tokens: list[Token], constructor: Function) -> list[str]:
     return [token.text for token in tokens[colon : constructor.head.stop]]
 
 
+def may_set_any_member(words: set[str], kind: Class) -> bool:
+    return bool(words & {"this", *(method.name for method in kind.methods)})
+
+
 def left_out_by(tokens: list[Token], method: Function, kind: Class) -> set[str]:
     """If it is a constructor for the device. The filling comes first in its body, so whatever runs
     before that must be understood: no method, and no other constructor."""
@@ -27,7 +31,7 @@ def left_out_by(tokens: list[Token], method: Function, kind: Class) -> set[str]:
         return set()
     initialisers = initialisers_of(tokens, method)
     earlier = {*initialisers, *kind.in_default_values}
-    if head & {"~", "constexpr"} or earlier & {"this", *(each.name for each in kind.methods)}:
+    if head & {"~", "constexpr"} or may_set_any_member(earlier, kind):
         return set()
     if initialisers and initialisers[1] not in kind.members_and_bases:
         return set()
@@ -48,7 +52,7 @@ def fill_beside_default_values(tokens: list[Token], local: Local, outline: Outli
     kind = outline.class_named(tokens[local.start].text)
     if kind is None or local.dimensions or tokens[local.name - 1].text == "*":
         return
-    if kind.in_default_values & {"this", *(method.name for method in kind.methods)}:
+    if may_set_any_member(kind.in_default_values, kind):
         return
     uses = first_uses(tokens, local.mentions(tokens))
     built_on = {use.members[0] for use in uses if use.members and is_built_on(tokens, use)}

@@ -37,8 +37,8 @@ def follows_increment(tokens: list[Token], i: int) -> bool:
 
 
 def is_counted(tokens: list[Token], mention: Mention) -> bool:
-    around = {texts(tokens, mention.first - 2, 2), texts(tokens, mention.last + 1, 2)}
-    return bool(around & {"++", "--"})
+    after = texts(tokens, mention.last + 1, 2)
+    return follows_increment(tokens, mention.first) or after in ("++", "--")
 
 
 def is_updated(tokens: list[Token], mention: Mention) -> bool:
