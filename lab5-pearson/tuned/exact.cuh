@@ -29,12 +29,3 @@ __device__ double exact_r(const Workspace& w, size_t i, size_t j) {
 __device__ inline void set_pair(const Network& t, size_t i, size_t j, double r) {
   if (i < t.rows && j < t.rows) t.edges[i * t.rows + j] = t.edges[j * t.rows + i] = r >= t.cutoff;
 }
-
-// `pair` is an entry of the tile's list.
-template <int in_flight>
-__device__ void recheck(const Workspace& w, Tile tile, unsigned pair) {
-  const size_t i = tile.row + pair / tile_columns;
-  const size_t j = tile.column + pair % tile_columns;
-  const double r = exact_r<in_flight>(w, i, j);
-  if (lane() == 0) set_pair(w.task, i, j, r);
-}

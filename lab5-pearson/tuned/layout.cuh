@@ -22,7 +22,6 @@ constexpr int chunk_columns = 8;  // 16 bytes
 
 // A tile with more unsure pairs than this is crowded, and is done again whole.
 constexpr unsigned most_unsure = 512;
-constexpr uint16_t settled = 0xffff;  // in a list of unsure pairs: this one is done
 
 struct RowScale {
   double mean;

@@ -90,16 +90,6 @@ __device__ inline void wait_for(uint64_t& barrier, unsigned lap) {
   }
 }
 
-__device__ inline bool has_ended(uint64_t& barrier, unsigned lap) {
-  unsigned done = 0;
-  asm volatile(
-      "{ .reg .pred p; mbarrier.test_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-      : "=r"(done)
-      : "r"(shared_address(&barrier)), "r"(lap % 2)
-      : "memory");
-  return done != 0;
-}
-
 __device__ inline void bulk_copy(void* to, const void* from, unsigned bytes, uint64_t& barrier) {
   asm volatile(
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"

@@ -53,12 +53,10 @@ __global__ void __launch_bounds__(round_threads) round_kernel(Workspace w) {
     }
     return;
   }
-  if (w.counters == nullptr) {  // patches find the worst error of their own rows
-    round_row<held>(w, row);
-    return;
-  }
   // Every warp has a say in the maximum, so it takes an atomic. Most see that they have no need to.
-  const float worst_so_far = __uint_as_float(__ldcg(&w.counters->worst_error));
+  // Patches have no counters, since each finds the worst error of its own rows.
+  const float worst_so_far =
+      w.counters == nullptr ? INFINITY : __uint_as_float(__ldcg(&w.counters->worst_error));
   const float error = round_row<held>(w, row);  // NaN for a constant row
   if (lane() == 0 && error > worst_so_far)
     atomicMax(&w.counters->worst_error, __float_as_uint(error));

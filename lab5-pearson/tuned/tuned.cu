@@ -16,6 +16,7 @@ void network_on_tensor_cores(Network) { lab::skip("tensor cores need a real GPU"
 
 #include <algorithm>
 
+#include "exact.cuh"
 #include "patches.cuh"
 #include "writers.cuh"
 
@@ -86,16 +87,25 @@ __global__ void __launch_bounds__(tile_threads) product_kernel(Workspace w) {
 
 constexpr int recheck_threads = 128;
 
+// Left to itself, the compiler saves registers by asking for a long row's values one after another,
+// which takes three times as long. So it is told how many blocks are enough. 0 leaves it free.
+constexpr int enough_blocks(int in_flight) { return in_flight > 4 ? 5 : 0; }
+
 // A column of the grid takes a tile's list, and a warp a pair.
 template <int in_flight>
-__global__ void __launch_bounds__(recheck_threads) recheck_kernel(Workspace w) {
+__global__ void __launch_bounds__(recheck_threads, enough_blocks(in_flight))
+    recheck_kernel(Workspace w) {
+  lab::wait_for_earlier_kernel();
   const Tile tile = tile_at(w, blockIdx.x);
   const unsigned count = tile.needed ? w.unsure_counts[blockIdx.x] : 0;
   if (count > most_unsure) return;
   constexpr unsigned warps = recheck_threads / warp_size;
   for (unsigned slot = blockIdx.y * warps + warp(); slot < count; slot += gridDim.y * warps) {
-    const uint16_t pair = w.unsure_pairs[size_t(blockIdx.x) * most_unsure + slot];
-    if (pair != settled) recheck<in_flight>(w, tile, pair);
+    const unsigned pair = w.unsure_pairs[size_t(blockIdx.x) * most_unsure + slot];
+    const size_t i = tile.row + pair / tile_columns;
+    const size_t j = tile.column + pair % tile_columns;
+    const double r = exact_r<in_flight>(w, i, j);
+    if (lane() == 0) set_pair(w.task, i, j, r);
   }
   if (threadIdx.x == 0 && blockIdx.y == 0 && count > 0) {
     atomicAdd(&w.counters->pairs_rechecked, count);  // the total is that of all tiles
@@ -141,6 +151,7 @@ __device__ void redo_patch(const Workspace& w, size_t top, size_t left) {
 }
 
 __global__ void __launch_bounds__(side* side) crowded_kernel(Workspace w) {
+  lab::wait_for_earlier_kernel();
   const size_t patches = size_t(w.counters->crowded_tiles) * patches_per_tile;
   for (size_t p = blockIdx.x; p < patches; p += gridDim.x) {
     Tile tile = tile_at(w, w.crowded[p / patches_per_tile]);
@@ -217,10 +228,10 @@ void network_on_tensor_cores(Network t) {
   } else {
     product_kernel<<<tiles, tile_threads>>>(w);
   }
-  auto recheck_rest = t.columns <= 4 * warp_size ? recheck_kernel<4> : recheck_kernel<8>;
-  const dim3 lists(tiles, std::clamp(4 * multiprocessors / tiles, 1U, 8U));
-  recheck_rest<<<lists, recheck_threads>>>(w);
-  crowded_kernel<<<4 * multiprocessors, dim3(side, side)>>>(w);
+  auto recheck = t.columns <= 4 * warp_size ? recheck_kernel<4> : recheck_kernel<16>;
+  const dim3 lists(tiles, std::clamp(16 * multiprocessors / tiles, 1U, 8U));
+  recheck<<<lists, recheck_threads>>>(w);
+  lab::launch_early(crowded_kernel, 4 * multiprocessors, dim3(side, side), 0, w);
 
   lab::report("pairs_rechecked", [] { return double(read_counters().pairs_rechecked); });
   lab::report("tiles_redone", [] { return double(read_counters().crowded_tiles); });

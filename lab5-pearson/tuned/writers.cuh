@@ -1,9 +1,7 @@
-// Hopper's writing warps. They turn a tile's bits into bytes while the next tile is multiplied, and
-// use what time is left to recheck its unsure pairs.
+// Hopper's writing warps. They turn a tile's bits into bytes while the next tile is multiplied.
 #pragma once
 
 #include "decisions.cuh"
-#include "exact.cuh"
 
 constexpr int writer_threads = 3 * warp_size;
 constexpr int hopper_threads = tile_threads + writer_threads + warp_size;
@@ -45,36 +43,17 @@ __device__ inline void hand_over(Handover& h, unsigned turn) {
   if (lane() == 0) arrive_at(h.decided[turn % 2]);
 }
 
-// What is left when the next tile arrives, or after the last, goes to recheck_kernel.
-__device__ inline void recheck_while_idle(const Workspace& w, unsigned index, Tile tile,
-                                          unsigned count, Handover& h, unsigned turn) {
-  constexpr int in_flight = 16;
-  constexpr unsigned most_pairs = 48;
-  if (count > most_unsure || index + gridDim.x >= w.tiles) return;
-  uint16_t* list = w.unsure_pairs + size_t(index) * most_unsure;
-  for (unsigned slot = warp() - tile_threads / warp_size; slot < min(count, most_pairs);
-       slot += writer_threads / warp_size) {
-    if (__any_sync(all_lanes, has_ended(h.decided[(turn + 1) % 2], (turn + 1) / 2))) return;
-    recheck<in_flight>(w, tile, list[slot]);
-    __syncwarp();  // every lane has read the entry
-    if (lane() == 0) list[slot] = settled;
-  }
-}
-
 __device__ inline void write_handed_tile(const Workspace& w, unsigned index, Tile tile, Handover& h,
                                          unsigned turn) {
   const unsigned me = threadIdx.x - tile_threads;
   TileBits& bits = h.bits[turn % 2];
   wait_for(h.decided[turn % 2], turn / 2);
-  const unsigned count = bits.unsure_count;
   write_tile<writer_threads>(w, index, tile, bits, h.mirror, me);
-  sync_writers<writer_threads>();  // the bits have been read, and a recheck's bytes come after
-                                   // these
+  sync_writers<writer_threads>();  // the bits and the mirror have been read
   if (me == 0) {
     bits.unsure_count = 0;
     arrive_at(h.written[turn % 2]);
   }
-  recheck_while_idle(w, index, tile, count, h, turn);
 }
 
 #endif
