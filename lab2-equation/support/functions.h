@@ -246,8 +246,20 @@ PROOF_SMALL Interval lesser(const Interval& a, const Interval& b) {
   return {smaller(a.low, b.low), smaller(a.high, b.high), 0, !may_be_zero(a) && !may_be_zero(b)};
 }
 
-// One step of a program: `a` is the operand, or the left one of two.
-PROOF_LARGE Interval step(Op op, const Interval& a, const Interval& b) {
+PROOF_LARGE Interval long_step(Op op, const Interval& a, const Interval& b) {
+  switch (op) {
+    case Op::abs: return absolute(a);
+    case Op::power: return made_from(power(a, b), a, b);
+    case Op::odd_power: return made_from(odd_power(a, b), a, b);
+    case Op::min: return made_from(lesser(a, b), a, b);
+    case Op::max: return made_from(-lesser(-a, -b), a, b);
+    default: return made_from(of_function(op, a), a, a);
+  }
+}
+
+// One step of a program: `a` is the operand, or the left one of two. Plain arithmetic is inlined,
+// since on a GPU a call passes its intervals through local memory.
+PROOF_SMALL Interval step(Op op, const Interval& a, const Interval& b) {
   if (is_empty(a) || is_empty(b)) return nowhere();
   switch (op) {
     case Op::add: return a + b;
@@ -255,12 +267,7 @@ PROOF_LARGE Interval step(Op op, const Interval& a, const Interval& b) {
     case Op::multiply: return a * b;
     case Op::divide: return a / b;
     case Op::negate: return -a;
-    case Op::abs: return absolute(a);
-    case Op::power: return made_from(power(a, b), a, b);
-    case Op::odd_power: return made_from(odd_power(a, b), a, b);
-    case Op::min: return made_from(lesser(a, b), a, b);
-    case Op::max: return made_from(-lesser(-a, -b), a, b);
-    default: return made_from(of_function(op, a), a, a);
+    default: return long_step(op, a, b);
   }
 }
 

@@ -91,7 +91,18 @@ PROOF_SMALL Interval chain(const Interval& outer, const Interval& inner) {
   return (is_empty(outer) ? unknown() : outer) * inner;
 }
 
-PROOF_LARGE Sloped step(Op op, const Sloped& a, const Sloped& b) {
+// `y` is the power's value. An odd power's exponent is a constant.
+PROOF_LARGE Interval slope_of_power(Op op, const Sloped& a, const Sloped& b, const Interval& y) {
+  const Interval& u = a.value;
+  const Interval& v = b.value;
+  if (op == Op::power && !is_zero(b.slope)) {
+    return chain(y * (b.slope * step(Op::log, u, u) + v * a.slope / u), exactly(1));
+  }
+  const Interval base = op == Op::odd_power ? absolute(u) : u;
+  return chain(v * step(Op::power, base, v - exactly(1)), a.slope);
+}
+
+PROOF_SMALL Sloped step(Op op, const Sloped& a, const Sloped& b) {
   const Interval& u = a.value;
   const Interval& v = b.value;
   const Interval y = step(op, u, v);
@@ -104,10 +115,7 @@ PROOF_LARGE Sloped step(Op op, const Sloped& a, const Sloped& b) {
     case Op::multiply: return {y, a.slope * v + u * b.slope};
     case Op::divide: return {y, (a.slope - y * b.slope) / v};
     case Op::power:
-      if (is_zero(b.slope)) return {y, chain(v * step(op, u, v - exactly(1)), a.slope)};
-      return {y, chain(y * (b.slope * step(Op::log, u, u) + v * a.slope / u), exactly(1))};
-    case Op::odd_power:  // its exponent is a constant
-      return {y, chain(v * step(Op::power, absolute(u), v - exactly(1)), a.slope)};
+    case Op::odd_power: return {y, slope_of_power(op, a, b, y)};
     case Op::min:
     case Op::max:
       if (u.high < v.low || v.high < u.low) return (u.high < v.low) == (op == Op::min) ? a : b;
