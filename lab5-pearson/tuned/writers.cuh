@@ -17,19 +17,20 @@ __device__ void for_each_tile(const Workspace& w, Work work) {
   }
 }
 
-// Two tiles of bits: one is filled while the other is written.
+// Two tiles of bits: one is filled while the other is written. Each thread arrives for itself,
+// since racecheck takes it for a race if one arrives for the others.
 struct Handover {
   TileBits bits[2];
   MirrorBits mirror;
-  uint64_t decided[2];  // barriers: every multiplying warp has left its bits
+  uint64_t decided[2];  // barriers: every multiplying thread has left its bits
   uint64_t written[2];  // the writers have finished with them
 };
 
 __device__ inline void init_handover(Handover& h) {
   for (int side = 0; side < 2; ++side) {
     h.bits[side].unsure_count = 0;
-    init_barrier(h.decided[side], tile_threads / warp_size);
-    init_barrier(h.written[side], 1);
+    init_barrier(h.decided[side], tile_threads);
+    init_barrier(h.written[side], writer_threads);
   }
 }
 
@@ -38,10 +39,7 @@ __device__ inline TileBits& take_free_bits(Handover& h, unsigned turn) {
   return h.bits[turn % 2];
 }
 
-__device__ inline void hand_over(Handover& h, unsigned turn) {
-  __syncwarp();  // the first lane speaks for the whole warp
-  if (lane() == 0) arrive_at(h.decided[turn % 2]);
-}
+__device__ inline void hand_over(Handover& h, unsigned turn) { arrive_at(h.decided[turn % 2]); }
 
 __device__ inline void write_handed_tile(const Workspace& w, unsigned index, Tile tile, Handover& h,
                                          unsigned turn) {
@@ -50,10 +48,8 @@ __device__ inline void write_handed_tile(const Workspace& w, unsigned index, Til
   wait_for(h.decided[turn % 2], turn / 2);
   write_tile<writer_threads>(w, index, tile, bits, h.mirror, me);
   sync_writers<writer_threads>();  // the bits and the mirror have been read
-  if (me == 0) {
-    bits.unsure_count = 0;
-    arrive_at(h.written[turn % 2]);
-  }
+  if (me == 0) bits.unsure_count = 0;
+  arrive_at(h.written[turn % 2]);
 }
 
 #endif
